@@ -1,0 +1,1 @@
+"""Reference data: an immutable folder of arrays, versioned by its content."""

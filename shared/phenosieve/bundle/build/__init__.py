@@ -1,0 +1,1 @@
+"""Compiles the providers' files into a bundle."""

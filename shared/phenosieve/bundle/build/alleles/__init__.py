@@ -1,0 +1,1 @@
+"""Builds the tables of alleles: frequencies, ClinVar and predictors."""

@@ -1,0 +1,65 @@
+"""Runs the steps that a manifest calls for."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from phenosieve.bundle.build.manifest import Manifest
+from phenosieve.bundle.build.sources import Source
+from phenosieve.bundle.build.step import Context, Step
+from phenosieve.bundle.reader import Bundle
+from phenosieve.bundle.writer import writing_bundle
+from phenosieve.errors import InputError
+from phenosieve.progress import tracked
+
+# Each has a list `STEPS`; they run in this order.
+_AREAS = ("genes", "hpo", "genome.steps", "alleles.steps", "phenomenet.steps", "ova.steps", "priors.steps")
+
+
+def all_steps() -> list[Step]:
+    return [step for area in _AREAS for step in import_module(f"{__package__}.{area}").STEPS]
+
+
+def build_bundle(
+    manifest: Manifest, out: Path, base: Bundle | None = None, only: Sequence[str] = ()
+) -> Bundle:
+    """With `base`, run just the steps `only` and those that read their tables, and keep the rest of it."""
+    sources = [Source(spec) for spec in manifest.wanted()]
+    _check_sources(sources)
+    kinds = {source.spec.kind for source in sources}
+    steps = [step for step in all_steps() if step.required or not step.kinds or kinds & set(step.kinds)]
+    if base:
+        if base.info.assembly != manifest.assembly:
+            raise InputError(f"The base bundle is for {base.info.assembly}, not {manifest.assembly}.")
+        steps = _with_dependants(steps, only)
+    read = {kind for step in steps for kind in step.kinds}
+    infos = [source.info for source in tracked(sources, "Fetching") if source.spec.kind in read]
+    with writing_bundle(out, manifest.name, manifest.assembly) as writer:
+        if base:
+            writer.adopt(base)
+        writer.sources = [info for info in writer.sources if info.kind not in read] + infos
+        for step in tracked(steps, "Building", unit="step"):
+            step.run(Context(writer, sources))
+    return Bundle.open(out)
+
+
+def _check_sources(sources: Sequence[Source]) -> None:
+    known = sorted({kind for step in all_steps() for kind in step.kinds})
+    problems = [
+        f"Unknown kind of source `{kind}`; the kinds are {', '.join(known)}."
+        for kind in sorted({source.spec.kind for source in sources} - set(known))
+    ]
+    problems += [f"No such file: {s.path}" for s in sources if s.spec.path and not s.path.is_file()]
+    if problems:
+        raise InputError(*problems)
+
+
+def _with_dependants(steps: Sequence[Step], names: Sequence[str]) -> list[Step]:
+    available = [step.name for step in steps]
+    if not names or set(names) - set(available):
+        raise InputError(f"Name the steps to run again, from: {', '.join(available)}.", field="only")
+    chosen = set(names)
+    for step in steps:
+        if chosen & {"genes", *step.after}:  # every table names genes by their rows
+            chosen.add(step.name)
+    return [step for step in steps if step.name in chosen]

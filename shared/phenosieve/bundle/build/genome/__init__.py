@@ -1,0 +1,1 @@
+"""Builds transcripts, sequence and the variant tables."""

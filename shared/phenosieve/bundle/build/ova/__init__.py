@@ -1,0 +1,1 @@
+"""Builds OVA's functional profiles and network."""

@@ -1,0 +1,1 @@
+"""Builds the cross-species ontology, PhenomeNET."""

@@ -1,0 +1,1 @@
+"""Builds the default model's knowledge of genes and diseases."""

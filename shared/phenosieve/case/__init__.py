@@ -1,0 +1,1 @@
+"""What the user says of a patient: phenotypes, family and options."""

@@ -1,0 +1,69 @@
+"""The `phenosieve` command."""
+
+import os
+from importlib import import_module
+from typing import Any
+
+import click
+
+from phenosieve import __version__
+from phenosieve.errors import InputError
+
+# Each command's module is imported only when it is called.
+_COMMANDS = {
+    "rank": "rank",
+    "batch": "batch",
+    "why": "why",
+    "rerank": "rerank",
+    "terms": "terms",
+    "demo": "demo",
+    "serve": "serve",
+    "submit": "remote",
+    "status": "remote",
+    "fetch": "remote",
+    "bundle": "bundle",
+    "train": "train",
+    "evaluate": "evaluate",
+}
+BAD_INPUT = 2
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__package__}.{_COMMANDS[cmd_name]}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            click.echo(f"Error: {error}", err=True)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:
+            click.echo(f"Error: {error.filename or 'input or output'}: {error.strerror or error}.", err=True)
+        ctx.exit(BAD_INPUT)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__)
+def cli() -> None:
+    """Rank the genes of a rare-disease exome or genome by the patient's phenotypes.
+
+    \b
+    Examples:
+      phenosieve demo
+      phenosieve rank child.vcf.gz --hpo HP:0001250,HP:0001263 --out child
+      phenosieve why child SCN1A
+    """
+
+
+def main() -> None:
+    # Work is shared out by process; a BLAS thread pool would only slow each one's start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    cli()

@@ -1,0 +1,171 @@
+"""Frozen dataclasses of NumPy arrays, and how they are stored."""
+
+import io
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cache
+from itertools import chain, pairwise
+from typing import Any, Self, TypeVar, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+Strings = NDArray[np.object_]
+Rows = NDArray[np.integer] | NDArray[np.bool_] | slice
+
+
+def strings(values: Iterable[str]) -> Strings:
+    return np.fromiter(values, dtype=object)
+
+
+def offsets_of(lengths: NDArray[np.integer] | Sequence[int]) -> NDArray[np.int64]:
+    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def spans(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.int64]:
+    """All of `range(start, start + length)`, one after another."""
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(int(offsets[-1]))
+
+
+@dataclass(frozen=True)
+class Ragged:
+    """A list of integer lists; list `i` is `values[offsets[i]:offsets[i + 1]]`."""
+
+    offsets: NDArray[np.int64]
+    values: NDArray[np.int32]
+
+    @classmethod
+    def of(cls, lists: Iterable[Iterable[int]]) -> Self:
+        rows = [list(row) for row in lists]
+        return cls(offsets_of([len(row) for row in rows]), np.fromiter(chain(*rows), dtype=np.int32))
+
+    @classmethod
+    def from_pairs(cls, rows: NDArray[np.integer], values: NDArray[np.integer], size: int) -> Self:
+        order = np.argsort(rows, kind="stable")
+        return cls(offsets_of(np.bincount(rows, minlength=size)), values[order].astype(np.int32))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, row: int | np.integer) -> NDArray[np.int32]:
+        return self.values[self.span(row)]
+
+    def span(self, row: int | np.integer) -> slice:
+        return slice(self.offsets[row], self.offsets[row + 1])
+
+    def lengths(self) -> NDArray[np.int64]:
+        return np.diff(self.offsets)
+
+    def owners(self) -> NDArray[np.int64]:
+        """The list that each value belongs to."""
+        return np.repeat(np.arange(len(self)), self.lengths())
+
+    def take(self, rows: NDArray[np.integer]) -> Self:
+        lengths = self.offsets[rows + 1] - self.offsets[rows]
+        return type(self)(offsets_of(lengths), self.values[spans(self.offsets[rows], lengths)])
+
+    def inverted(self, size: int) -> Self:
+        """For each of `size` values, the lists that hold it."""
+        return self.from_pairs(self.values, self.owners(), size)
+
+    def reduce(self, how: np.ufunc, data: NDArray[Any], empty: float = 0) -> NDArray[Any]:
+        """Fold `data`, whose last axis runs along `values`, into one number a list."""
+        filled = self.lengths() > 0
+        folded = np.full((*data.shape[:-1], len(self)), empty, dtype=data.dtype)
+        if len(self.values):
+            folded[..., filled] = how.reduceat(data, self.offsets[:-1][filled], axis=-1)
+        return folded
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Strings that stay on disk until one is asked for."""
+
+    offsets: NDArray[np.int64]
+    utf8: NDArray[np.uint8]
+
+    @classmethod
+    def of(cls, values: Iterable[str]) -> Self:
+        encoded = [value.encode() for value in values]
+        return cls(offsets_of(list(map(len, encoded))), np.frombuffer(b"".join(encoded), dtype=np.uint8))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, row: int | np.integer) -> str:
+        return self.utf8[self.offsets[row] : self.offsets[row + 1]].tobytes().decode()
+
+    def tolist(self) -> list[str]:
+        blob = self.utf8.tobytes()
+        return [blob[start:stop].decode() for start, stop in pairwise(self.offsets.tolist())]
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Base of tables whose fields, arrays or other such tables, all have one row an item."""
+
+    def __len__(self) -> int:
+        return len(getattr(self, fields(self)[0].name))
+
+    def __getitem__(self, rows: Rows) -> Self:
+        return type(self)(**{field.name: getattr(self, field.name)[rows] for field in fields(self)})
+
+    @classmethod
+    def concat(cls, parts: Sequence[Self]) -> Self:
+        def joined(columns: list[Any]) -> Any:
+            return columns[0].concat(columns) if isinstance(columns[0], Columns) else np.concatenate(columns)
+
+        return cls(**{f.name: joined([getattr(part, f.name) for part in parts]) for f in fields(cls)})
+
+
+def flatten(table: Any, prefix: str = "") -> dict[str, NDArray[Any]]:
+    """A dataclass of arrays as plain arrays, named by their dotted paths."""
+    arrays: dict[str, NDArray[Any]] = {}
+    for field in fields(table):
+        value = getattr(table, field.name)
+        if isinstance(value, np.ndarray) and value.dtype == object:
+            value = Texts.of(value)
+        if is_dataclass(value):
+            arrays |= flatten(value, f"{prefix}{field.name}.")
+        else:
+            arrays[prefix + field.name] = value
+    return arrays
+
+
+_field_types: Callable[[type], dict[str, Any]] = cache(get_type_hints)
+
+
+def assemble(kind: type[T], load: Callable[[str], NDArray[Any]], prefix: str = "") -> T:
+    """The inverse of `flatten`."""
+
+    def column(name: str, hint: Any) -> Any:
+        if hint == Strings:
+            return strings(assemble(Texts, load, f"{name}.").tolist())
+        if isinstance(hint, type) and is_dataclass(hint):
+            return assemble(hint, load, f"{name}.")
+        return load(name)
+
+    return kind(**{name: column(prefix + name, hint) for name, hint in _field_types(kind).items()})
+
+
+def pack_arrays(arrays: Mapping[str, NDArray[Any]]) -> bytes:
+    """Arrays as `.npy` files end to end, the first holding the names of the rest."""
+    buffer = io.BytesIO()
+    for array in (np.array(list(arrays), dtype=str), *arrays.values()):
+        np.save(buffer, array, allow_pickle=False)
+    return buffer.getvalue()
+
+
+def unpack_arrays(data: bytes) -> dict[str, NDArray[Any]]:
+    buffer = io.BytesIO(data)
+    return {name: np.load(buffer) for name in np.load(buffer).tolist()}
+
+
+def pack(table: Any) -> bytes:
+    return pack_arrays(flatten(table))
+
+
+def unpack(kind: type[T], data: bytes) -> T:
+    return assemble(kind, unpack_arrays(data).__getitem__)

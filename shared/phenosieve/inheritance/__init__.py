@@ -1,0 +1,1 @@
+"""Which genotypes of a gene could explain the family's disease."""

@@ -1,0 +1,1 @@
+"""Ontologies, disease annotations and semantic similarity."""

@@ -1,0 +1,1 @@
+"""The five stages, and the runner that calls them on one machine."""

@@ -1,0 +1,1 @@
+"""Alleles, their consequences, and what is known of them."""
