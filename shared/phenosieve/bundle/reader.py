@@ -1,7 +1,9 @@
 """Opens a bundle's tables as memory-mapped arrays."""
 
 import json
+import os
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -14,29 +16,43 @@ from phenosieve.errors import InputError
 
 T = TypeVar("T")
 Fetch = Callable[[Sequence[str]], None]
+FetchRanges = Callable[[str, Sequence[tuple[int, int]]], list[bytes]]
+
+# Spans this close are fetched as one range: a request costs more than the bytes between them.
+_NEAR = 1 << 17
 
 
 class Bundle:
     """A table is a folder of `.npy` files, one for each array of a dataclass.
 
     `fetch`, when given, is called with the names of files about to be read, and puts them under `root`.
+    `fetch_ranges` returns byte ranges of a file, which is then never fetched whole.
     """
 
-    def __init__(self, root: Path, info: BundleInfo, fetch: Fetch | None = None) -> None:
+    def __init__(
+        self,
+        root: Path,
+        info: BundleInfo,
+        fetch: Fetch | None = None,
+        fetch_ranges: FetchRanges | None = None,
+    ) -> None:
         self.root = root
         self.info = info
         self._fetch = fetch
+        self._fetch_ranges = fetch_ranges
         self._memo: dict[object, object] = {}
 
     @classmethod
-    def open(cls, root: Path, fetch: Fetch | None = None) -> "Bundle":
+    def open(
+        cls, root: Path, fetch: Fetch | None = None, fetch_ranges: FetchRanges | None = None
+    ) -> "Bundle":
         if not (root / INFO_FILE).is_file():
             raise InputError(f"{root} is not a bundle: it has no {INFO_FILE}.", field="bundle")
         try:
             fields = json.loads((root / INFO_FILE).read_bytes())
             if fields["format_version"] > FORMAT_VERSION:
                 raise InputError(f"The bundle {root} needs a newer phenosieve.", field="bundle")
-            return cls(root, BundleInfo.model_validate(fields), fetch)
+            return cls(root, BundleInfo.model_validate(fields), fetch, fetch_ranges)
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{root / INFO_FILE} is damaged: build the bundle again.") from error
 
@@ -53,6 +69,20 @@ class Bundle:
         if self._fetch:
             self._fetch([name])
         return self._intact(name)
+
+    def read_spans(self, name: str, starts: Sequence[int], stops: Sequence[int]) -> list[bytes]:
+        """Parts of a file, given in rising order."""
+        if self._fetch_ranges is None:
+            with self.path(name).open("rb", buffering=0) as file:
+                return [os.pread(file.fileno(), b - a, a) for a, b in zip(starts, stops, strict=True)]
+        firsts = [i for i in range(len(starts)) if i == 0 or starts[i] - stops[i - 1] > _NEAR]
+        groups = list(pairwise([*firsts, len(starts)]))
+        ranges = self._fetch_ranges(name, [(starts[first], stops[end - 1]) for first, end in groups])
+        return [
+            data[starts[i] - starts[first] : stops[i] - starts[first]]
+            for data, (first, end) in zip(ranges, groups, strict=True)
+            for i in range(first, end)
+        ]
 
     def table(self, kind: type[T], name: str) -> T:
         def array(column: str) -> NDArray[Any]:

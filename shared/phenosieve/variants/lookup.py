@@ -1,0 +1,105 @@
+"""Looks alleles up in the bundle's tables of frequencies, ClinVar records and predictor scores."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phenosieve.bundle.reader import Bundle
+from phenosieve.columns import Columns, Strings
+from phenosieve.variants import shards
+from phenosieve.variants.alleles import Alleles, Kind
+from phenosieve.variants.evidence import PREDICTORS, ClinVarClass, Evidence
+from phenosieve.variants.keys import allele_keys, digests, is_hashed
+
+PATHOGENIC_TABLE = "alleles/pathogenic"
+CLINVAR_RECORD = np.dtype([("clinvar", "u1"), ("stars", "i1"), ("exception", "?"), ("id", "<i4")])
+
+# Old ClinVar calls many common alleles pathogenic; ACMG's BA1 sets this limit to believing it.
+_MOST_FREQUENT_PATHOGENIC = 0.05
+
+# A frequency is stored as its place in this list: three significant digits, so 0.001 stays 0.001.
+FREQUENCY_STEPS = np.append(np.outer(10.0 ** np.arange(-10, -2), np.arange(100, 1000)), 1).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Places(Columns):
+    contig: NDArray[np.uint8]
+    pos: NDArray[np.int32]
+    end: NDArray[np.int32]
+
+
+@dataclass(frozen=True)
+class PathogenicAlleles(Columns):
+    alleles: Alleles
+    diseases: Strings  # OMIM and ORPHA ids, separated by spaces
+    names: Strings  # ClinVar's names of the diseases, separated by `|`
+
+
+def frequency_of(bundle: Bundle, keys: NDArray[np.uint64], common_only: bool = False) -> NDArray[np.float32]:
+    """Of short alleles; NaN when not listed. `common_only` looks just at those of 1% or more, which is faster."""
+    frequency = np.full(len(keys), np.nan, dtype=np.float32)
+    for part in ("common",) if common_only else ("common", "short"):
+        if bundle.has(name := f"alleles/frequency/{part}"):
+            unknown = np.flatnonzero(np.isnan(frequency))
+            rows, steps = shards.find(bundle, name, keys[unknown])
+            frequency[unknown[rows]] = FREQUENCY_STEPS[steps]
+    return frequency
+
+
+def evidence_of(bundle: Bundle, alleles: Alleles, blind_clinvar: bool = False) -> Evidence:
+    """Of normalised alleles."""
+    keys = np.where(alleles.kind == Kind.SMALL, allele_keys(alleles), np.uint64(0))
+    frequency = frequency_of(bundle, keys)
+    if bundle.has("alleles/frequency"):
+        rows, steps = _find_long(bundle, "frequency", alleles, keys)
+        frequency[rows] = FREQUENCY_STEPS[steps]
+    records = np.zeros(len(keys), CLINVAR_RECORD)
+    records["stars"] = -1
+    if not blind_clinvar:
+        _fill(records, bundle, "clinvar", alleles, keys)
+    predictions = np.full((len(keys), len(PREDICTORS)), np.nan, dtype=np.float32)
+    for column, predictor in enumerate(PREDICTORS):
+        _fill(predictions[:, column], bundle, predictor, alleles, keys)
+    reviewed = (records["clinvar"] >= ClinVarClass.LIKELY_PATHOGENIC) & (records["stars"] >= 1)
+    return Evidence(
+        frequency=frequency,
+        clinvar=records["clinvar"].copy(),
+        clinvar_stars=records["stars"].copy(),
+        clinvar_id=records["id"].copy(),
+        frequency_exempt=records["exception"] | (reviewed & ~(frequency >= _MOST_FREQUENT_PATHOGENIC)),
+        predictions=predictions,
+    )
+
+
+def _fill(into: NDArray[Any], bundle: Bundle, table: str, alleles: Alleles, keys: NDArray[np.uint64]) -> None:
+    if bundle.has(f"alleles/{table}"):
+        for rows, values in (
+            shards.find(bundle, f"alleles/{table}/short", keys),
+            _find_long(bundle, table, alleles, keys),
+        ):
+            into[rows] = values
+
+
+def _find_long(
+    bundle: Bundle, table: str, alleles: Alleles, keys: NDArray[np.uint64]
+) -> tuple[NDArray[np.int64], NDArray[Any]]:
+    long = np.flatnonzero(is_hashed(keys))
+    rows, entries = shards.find(bundle, f"alleles/{table}/long", keys[long])
+    same = entries["digest"] == digests(alleles[long[rows]])
+    return long[rows][same], entries["value"][same]
+
+
+def pathogenic_places(bundle: Bundle) -> Places:
+    """Where the known pathogenic alleles lie, in order; far cheaper to open than the alleles."""
+    if bundle.has(PATHOGENIC_TABLE):
+        return bundle.table(Places, f"{PATHOGENIC_TABLE}/places")
+    return Places(np.zeros(0, np.uint8), np.zeros(0, np.int32), np.zeros(0, np.int32))
+
+
+def pathogenic_alleles(bundle: Bundle) -> PathogenicAlleles | None:
+    """ClinVar's pathogenic and likely pathogenic alleles, in order; None when the bundle has no ClinVar."""
+    if not bundle.has(PATHOGENIC_TABLE):
+        return None
+    return bundle.table(PathogenicAlleles, f"{PATHOGENIC_TABLE}/records")
