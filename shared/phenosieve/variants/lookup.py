@@ -11,10 +11,11 @@ from phenosieve.columns import Columns, Strings
 from phenosieve.variants import shards
 from phenosieve.variants.alleles import Alleles, Kind
 from phenosieve.variants.evidence import PREDICTORS, ClinVarClass, Evidence
+from phenosieve.variants.exceptions import frequency_exceptions
 from phenosieve.variants.keys import allele_keys, digests, is_hashed
 
 PATHOGENIC_TABLE = "alleles/pathogenic"
-CLINVAR_RECORD = np.dtype([("clinvar", "u1"), ("stars", "i1"), ("exception", "?"), ("id", "<i4")])
+CLINVAR_RECORD = np.dtype([("clinvar", "u1"), ("stars", "i1"), ("id", "<i4")])
 
 # Old ClinVar calls many common alleles pathogenic; ACMG's BA1 sets this limit to believing it.
 _MOST_FREQUENT_PATHOGENIC = 0.05
@@ -63,12 +64,13 @@ def evidence_of(bundle: Bundle, alleles: Alleles, blind_clinvar: bool = False) -
     for column, predictor in enumerate(PREDICTORS):
         _fill(predictions[:, column], bundle, predictor, alleles, keys)
     reviewed = (records["clinvar"] >= ClinVarClass.LIKELY_PATHOGENIC) & (records["stars"] >= 1)
+    excepted = np.isin(keys, allele_keys(frequency_exceptions(bundle.info.assembly))) & (not blind_clinvar)
     return Evidence(
         frequency=frequency,
         clinvar=records["clinvar"].copy(),
         clinvar_stars=records["stars"].copy(),
         clinvar_id=records["id"].copy(),
-        frequency_exempt=records["exception"] | (reviewed & ~(frequency >= _MOST_FREQUENT_PATHOGENIC)),
+        frequency_exempt=excepted | (reviewed & ~(frequency >= _MOST_FREQUENT_PATHOGENIC)),
         predictions=predictions,
     )
 
@@ -92,10 +94,11 @@ def _find_long(
 
 
 def pathogenic_places(bundle: Bundle) -> Places:
-    """Where the known pathogenic alleles lie, in order; far cheaper to open than the alleles."""
+    """Where the known pathogenic alleles and ClinGen's exceptions lie, in order; cheap to open."""
     if bundle.has(PATHOGENIC_TABLE):
         return bundle.table(Places, f"{PATHOGENIC_TABLE}/places")
-    return Places(np.zeros(0, np.uint8), np.zeros(0, np.int32), np.zeros(0, np.int32))
+    exceptions = frequency_exceptions(bundle.info.assembly)
+    return Places(exceptions.contig, exceptions.pos, exceptions.end)
 
 
 def pathogenic_alleles(bundle: Bundle) -> PathogenicAlleles | None:
