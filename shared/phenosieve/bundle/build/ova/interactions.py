@@ -1,0 +1,96 @@
+"""Reads protein interactions from mentha, STRING and tables of symbol pairs, and pools them."""
+
+import csv
+import io
+import zipfile
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phenosieve.bundle.build.sources import Source
+from phenosieve.bundle.build.step import Context
+from phenosieve.columns import Ragged
+from phenosieve.errors import InputError
+from phenosieve.genes import Genes, genes_of
+from phenosieve.phenotype.network import NETWORK_TABLE, Network
+
+UNSCORED = 0.3  # the confidence of an interaction whose source gives none
+_STRING_SCALE = 1000
+_MENTHA_COLUMNS = ("Gene A", "Taxon A", "Gene B", "Taxon B", "Score")
+
+Interaction = tuple[str, str, float]
+
+
+def read_pairs(source: Source) -> Iterator[Interaction]:
+    for row in source.rows({"first": "Gene1", "second": "Gene2", "score": "Score"}, optional=("score",)):
+        yield row["first"], row["second"], float(row["score"] or UNSCORED)
+
+
+def read_string(links: Source, proteins: Source) -> Iterator[Interaction]:
+    """`protein.links` or `protein.physical.links`, with `protein.info` for the proteins' symbols."""
+    names = proteins.rows({"protein": "string_protein_id", "symbol": "preferred_name"})
+    symbol = {row["protein"]: row["symbol"] for row in names}
+    for row in links.rows({"first": "protein1", "second": "protein2", "score": "combined_score"}, (), " "):
+        yield symbol.get(row["first"], ""), symbol.get(row["second"], ""), int(row["score"]) / _STRING_SCALE
+
+
+def read_mentha(source: Source) -> Iterator[Interaction]:
+    """As downloaded, in a zip archive, or unpacked."""
+    if zipfile.is_zipfile(source.path):
+        with zipfile.ZipFile(source.path) as archive:
+            text = archive.read(archive.namelist()[0]).decode("utf-8-sig", errors="replace")
+    else:
+        with source.text() as stream:
+            text = stream.read()
+    rows = csv.DictReader(io.StringIO(text), delimiter=";", restval="")
+    if missing := [column for column in _MENTHA_COLUMNS if column not in (rows.fieldnames or ())]:
+        raise InputError(f"{source.name} is not a mentha file: it has no column {', '.join(missing)}.")
+    for row in rows:
+        if row["Taxon A"] == row["Taxon B"] == "9606":
+            yield row["Gene A"], row["Gene B"], float(row["Score"])
+
+
+def import_network(context: Context) -> None:
+    genes = genes_of(context.bundle)
+    readers = [
+        *((source, read_mentha(source)) for source in context.all("mentha")),
+        *((source, read_string(source, context.one("string_proteins"))) for source in context.all("string")),
+        *((source, read_pairs(source)) for source in context.all("interactions")),
+    ]
+    if not readers:
+        raise InputError("The manifest has STRING's proteins but no source of kind `string`, their links.")
+    context.writer.put(NETWORK_TABLE, pooled([_edges(*reader, genes) for reader in readers], len(genes)))
+
+
+def _edges(
+    source: Source, interactions: Iterable[Interaction], genes: Genes
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """Each pair of genes once, as `lower * genes + higher`, with its best score."""
+    row = cache(lambda symbol: -1 if (gene := genes.find(symbol)) is None else gene)
+    try:
+        table = np.array([(row(a), row(b), score) for a, b, score in interactions]).reshape(-1, 3)
+    except ValueError as error:
+        raise InputError(f"{source.name} has a score that is not a number: {error}") from error
+    lower, higher, score = table[:, :2].min(axis=1), table[:, :2].max(axis=1), table[:, 2]
+    if not ((score >= 0) & (score <= 1)).all():
+        raise InputError(f"{source.name} has scores outside 0 to 1.")
+    kept = np.flatnonzero((lower >= 0) & (lower != higher) & (score > 0))
+    if not len(kept):
+        raise InputError(f"{source.name} has no interaction between two known human genes.")
+    kept = kept[np.argsort(-score[kept], kind="stable")]
+    pairs, best = np.unique((lower * len(genes) + higher)[kept].astype(np.int64), return_index=True)
+    return pairs, score[kept[best]]
+
+
+def pooled(sources: list[tuple[NDArray[np.int64], NDArray[np.float64]]], gene_count: int) -> Network:
+    """Sources count as independent witnesses: an interaction is false only if all of them are wrong."""
+    pairs, pair = np.unique(np.concatenate([pairs for pairs, _ in sources]), return_inverse=True)
+    doubt = np.ones(len(pairs))
+    np.multiply.at(doubt, pair, 1 - np.concatenate([scores for _, scores in sources]))
+    lower, higher = np.divmod(pairs, gene_count)
+    gene, neighbour = np.concatenate((higher, lower)), np.concatenate((lower, higher))
+    confidence = np.tile(1 - doubt, 2)[np.argsort(gene, kind="stable")].astype(np.float32)
+    neighbours = Ragged.from_pairs(gene, neighbour, gene_count)
+    return Network(neighbours, confidence, neighbours.reduce(np.add, confidence))
