@@ -28,6 +28,7 @@ class Note(IntFlag):
     OPPOSITE_DELETION = auto()
     UNAFFECTED_CARRIER = auto()
     SHARED_BY_AFFECTED = auto()
+    ABSENT_FROM_A_PARENT = auto()  # of a homozygote: isodisomy, an unseen deletion or a wrong call
 
 
 @dataclass(frozen=True)
