@@ -1,1 +1,1 @@
-"""Builds transcripts, sequence and the variant tables."""
+"""Builds transcripts, their sequence, and the regions ranked by default."""

@@ -1,0 +1,26 @@
+"""A change to a protein, as far as the known sequence settles it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phenosieve.variants.consequences.flags import Terms, when
+from phenosieve.variants.terms import Consequence
+
+
+@dataclass(frozen=True)
+class ProteinChanges:
+    certain: Terms
+    possible: Terms  # holds the certain ones too
+    residue: NDArray[np.integer]
+    ref: NDArray[np.uint8]  # ASCII; 0 when unknown
+    alt: NDArray[np.uint8]
+
+    @property
+    def terms(self) -> Terms:
+        return self.certain | when(self.certain == 0, Consequence.coding_sequence_variant)
+
+    @property
+    def open_terms(self) -> Terms:
+        return np.where(self.possible == self.certain, np.uint32(0), self.possible)
