@@ -9,9 +9,7 @@ from phenosieve.bundle.reader import Bundle
 from phenosieve.columns import Ragged, spans
 
 NETWORK_TABLE = "ova/network"
-CONFIDENT = 0.4  # STRING's "medium confidence"
 RESTART = 0.7
-STEPS = 3  # longer walks are 0.3 ** 4 of all, under 1%
 
 
 @dataclass(frozen=True)
@@ -27,35 +25,37 @@ class Network:
         near = self.neighbours.take(genes)
         return near, self.confidence[spans(self.neighbours.offsets[genes], near.lengths())]
 
-    def confident(self) -> Ragged:
-        """Each gene's neighbours, without the weakly supported."""
-        kept = self.confidence >= CONFIDENT
-        return Ragged.from_pairs(
-            self.neighbours.owners()[kept], self.neighbours.values[kept], len(self.strength)
-        )
+    def inflow(self, outflow: NDArray[np.float32], genes: NDArray[np.integer]) -> NDArray[np.float32]:
+        """What reaches each of `genes` when every gene sends `outflow` times an edge's confidence along it."""
+        near, confidence = self.edges_of(genes)
+        return near.reduce(np.add, outflow.take(near.values) * confidence)
 
     def step(self, mass: NDArray[np.float32]) -> NDArray[np.float32]:
         """Where walkers spread as `mass` are one move later."""
-        leaving = (mass / np.maximum(self.strength, 1e-9)).astype(np.float32)
-        occupied = np.flatnonzero(leaving)
+        outflow, occupied = self.outflow(mass), np.flatnonzero(mass)
         if len(occupied) < len(mass) // 50:  # pushing from a few genes beats a pass over all edges
             near, confidence = self.edges_of(occupied)
-            moved = np.repeat(leaving[occupied], near.lengths()) * confidence
+            moved = np.repeat(outflow[occupied], near.lengths()) * confidence
             return np.bincount(near.values, moved, minlength=len(mass)).astype(np.float32)
-        return self.neighbours.reduce(np.add, leaving.take(self.neighbours.values) * self.confidence)
+        return self.neighbours.reduce(np.add, outflow.take(self.neighbours.values) * self.confidence)
+
+    def outflow(self, mass: NDArray[np.float32]) -> NDArray[np.float32]:
+        return mass / np.maximum(self.strength, np.float32(1e-9))
 
 
 def network_of(bundle: Bundle) -> Network | None:
     return bundle.table(Network, NETWORK_TABLE) if bundle.has(NETWORK_TABLE) else None
 
 
-def random_walk(network: Network, start: NDArray[np.float32]) -> NDArray[np.float32]:
-    """[moves - 1, genes]: the share of its time that a walk with restart spends at a gene after 1, 2... moves.
+def random_walk(
+    network: Network, start: NDArray[np.float32], genes: NDArray[np.integer]
+) -> NDArray[np.float32]:
+    """The share of its time that a walk with restart at `start`, which sums to 1, spends at each of `genes`.
 
-    The time before the first move is left out, so that a seed is not near the seeds merely by being one.
+    Time before the first move is left out, so that a seed is not near the seeds merely by being one.
+    So are walks of over three moves, which are under 1% of all.
     """
-    visits, mass = [], RESTART * start / np.float32(start.sum() or 1)
-    for _ in range(STEPS):
-        mass = (1 - RESTART) * network.step(mass)
-        visits.append(mass)
-    return np.array(visits, dtype=np.float32)
+    after_one = (1 - RESTART) * network.step(start)
+    after_two = (1 - RESTART) * network.step(after_one)
+    after_three = (1 - RESTART) * network.inflow(network.outflow(after_two), genes)
+    return np.asarray(RESTART * (after_one[genes] + after_two[genes] + after_three), dtype=np.float32)

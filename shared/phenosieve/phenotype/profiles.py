@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Ragged
+from phenosieve.columns import Ragged, spans
 
 EXPRESSION_TABLE = "ova/expression"
 DISEASE_CLASSES_TABLE = "ova/disease_classes"
@@ -59,6 +59,10 @@ class GeneProfiles:
 
     terms: Ragged
     origin: NDArray[np.uint8]  # along terms.values: Origin
+
+    def of(self, genes: NDArray[np.integer]) -> "GeneProfiles":
+        terms = self.terms.take(genes)
+        return GeneProfiles(terms, self.origin[spans(self.terms.offsets[genes], terms.lengths())])
 
 
 @dataclass(frozen=True)

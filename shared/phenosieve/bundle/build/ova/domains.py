@@ -96,4 +96,4 @@ def disease_profiles(
 
 def _neighbours(bundle: Bundle) -> Ragged | None:
     network = network_of(bundle)
-    return bundle.remember("confident neighbours", network.confident) if network else None
+    return network.neighbours if network else None

@@ -11,12 +11,15 @@ from numpy.typing import NDArray
 
 from phenosieve.bundle.build.sources import Source
 from phenosieve.bundle.build.step import Context
-from phenosieve.columns import Ragged
+from phenosieve.columns import Ragged, offsets_of
 from phenosieve.errors import InputError
 from phenosieve.genes import Genes, genes_of
 from phenosieve.phenotype.network import NETWORK_TABLE, Network
 
 UNSCORED = 0.3  # the confidence of an interaction whose source gives none
+# Weak interactions are most of all and blur every neighbourhood; they stay only where little else is known.
+_CONFIDENT = 0.4
+_FEWEST_NEIGHBOURS = 10
 _STRING_SCALE = 1000
 _MENTHA_COLUMNS = ("Gene A", "Taxon A", "Gene B", "Taxon B", "Score")
 
@@ -91,6 +94,20 @@ def pooled(sources: list[tuple[NDArray[np.int64], NDArray[np.float64]]], gene_co
     np.multiply.at(doubt, pair, 1 - np.concatenate([scores for _, scores in sources]))
     lower, higher = np.divmod(pairs, gene_count)
     gene, neighbour = np.concatenate((higher, lower)), np.concatenate((lower, higher))
-    confidence = np.tile(1 - doubt, 2)[np.argsort(gene, kind="stable")].astype(np.float32)
-    neighbours = Ragged.from_pairs(gene, neighbour, gene_count)
-    return Network(neighbours, confidence, neighbours.reduce(np.add, confidence))
+    confidence = np.tile(1 - doubt, 2).astype(np.float32)
+    among_best = _places(gene, neighbour, confidence) < _FEWEST_NEIGHBOURS
+    kept = np.flatnonzero((confidence >= _CONFIDENT) | among_best | np.roll(among_best, len(pairs)))
+    kept = kept[np.argsort(gene[kept], kind="stable")]
+    neighbours = Ragged.from_pairs(gene[kept], neighbour[kept], gene_count)
+    return Network(neighbours, confidence[kept], neighbours.reduce(np.add, confidence[kept]))
+
+
+def _places(
+    gene: NDArray[np.int64], neighbour: NDArray[np.int64], confidence: NDArray[np.float32]
+) -> NDArray[np.int64]:
+    """Each edge's place among its gene's: the confident first, then those to the least promiscuous."""
+    degree = np.bincount(gene)
+    order = np.lexsort((degree[neighbour], -confidence, gene))
+    places = np.empty(len(gene), dtype=np.int64)
+    places[order] = np.arange(len(gene)) - offsets_of(degree)[gene[order]]
+    return places

@@ -1,0 +1,113 @@
+"""What the three combiners see of a gene, given a query."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phenosieve.bundle.reader import Bundle
+from phenosieve.genes import Locus, constraint_of, genes_of
+from phenosieve.phenotype.diseases import DiseaseMode, Diseases, diseases_of
+from phenosieve.phenotype.information import ICTables, ic_of
+from phenosieve.phenotype.network import network_of
+from phenosieve.phenotype.profiles import Domain, GeneProfiles, Origin, domains_of, expression_of
+from phenosieve.phenotype.similarity import best_match_average
+from phenosieve.phenotype.topology import topology_table
+from phenosieve.scoring.ova.query import Query, pairwise_similarity
+from phenosieve.scoring.ova.signals import SIGNALS, Signals, as_columns, signals
+
+_YARDSTICK_GENES = 100
+_DISEASES_TYPED = 10
+
+FEATURES = (
+    *(f"{domain.label} {kind}" for kind in ("similarity", "excess", "support") for domain in Domain),
+    *SIGNALS,
+    *("own disease match", "own disease shortfall"),
+    *("interactions", "expression level", "loeuf", "missense z"),
+    *("best disease match", "dominant share"),
+)
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """All that depends on which gene causes which disease; training swaps it for a copy with links hidden."""
+
+    diseases: Diseases
+    profiles: Mapping[Domain, GeneProfiles]
+
+    @classmethod
+    def of(cls, bundle: Bundle) -> Self:
+        profiles = {
+            domain: bundle.table(GeneProfiles, domain.profiles_table) for domain in domains_of(bundle)
+        }
+        return cls(diseases_of(bundle), profiles)
+
+
+def column(features: NDArray[np.float32], name: str) -> NDArray[np.float32]:
+    return features[:, FEATURES.index(name)]
+
+
+def yardstick_genes(bundle: Bundle) -> NDArray[np.int64]:
+    """Evenly spaced protein-coding genes, which show what similarity to a profile is ordinary."""
+    coding = np.flatnonzero(genes_of(bundle).locus == Locus.PROTEIN_CODING)
+    return coding[:: max(len(coding) // _YARDSTICK_GENES, 1)]
+
+
+def gene_features(
+    bundle: Bundle, tables: ICTables, knowledge: Knowledge, query: Query, genes: NDArray[np.integer]
+) -> NDArray[np.float32]:
+    """[genes, FEATURES]; NaN for unknown. A gene's row does not depend on which others are asked for."""
+    named = signals(bundle, query.phenotypes, query.seeds, genes) | _gene_traits(bundle, genes)
+    named |= _disease_features(knowledge.diseases, query, genes)
+    measured = np.concatenate((genes, yardstick_genes(bundle)))
+    for domain, all_profiles in knowledge.profiles.items():
+        profiles = all_profiles.of(measured)
+        named[f"{domain.label} support"] = _support(bundle, domain, profiles)[: len(genes)]
+        if len(terms := query.terms_in(domain)):
+            scores = best_match_average(pairwise_similarity(bundle, tables, domain, terms), profiles.terms)
+            own, ordinary = np.split(scores, [len(genes)])
+            named[f"{domain.label} similarity"] = own
+            named[f"{domain.label} excess"] = _standardised(own, ordinary[~np.isnan(ordinary)])
+    return as_columns(named, FEATURES, len(genes))
+
+
+def _standardised(scores: NDArray[np.float32], ordinary: NDArray[np.float32]) -> NDArray[np.float32]:
+    mean, spread = (ordinary.mean(), ordinary.std()) if len(ordinary) else (0, 0)
+    return np.asarray((scores - mean) / max(spread, 0.02), dtype=np.float32)
+
+
+def _support(bundle: Bundle, domain: Domain, profiles: GeneProfiles) -> NDArray[np.float32]:
+    """The information in each gene's own and orthologs' annotations, counted in terms of average IC."""
+    ic = ic_of(bundle, topology_table(domain.value))
+    information = ic.take(profiles.terms.values) * (profiles.origin != Origin.NEIGHBOURS)
+    return profiles.terms.reduce(np.add, information) / np.float32(ic.mean() or 1)
+
+
+def _gene_traits(bundle: Bundle, genes: NDArray[np.integer]) -> Signals:
+    traits: Signals = {}
+    if network := network_of(bundle):
+        traits["interactions"] = network.strength[genes]
+    if expression := expression_of(bundle):
+        traits["expression level"] = expression.level[genes]
+    if constraint := constraint_of(bundle):
+        traits |= {"loeuf": constraint.loeuf[genes], "missense z": constraint.missense_z[genes]}
+    return traits
+
+
+def _disease_features(diseases: Diseases, query: Query, genes: NDArray[np.integer]) -> Signals:
+    """How well the gene's own diseases match, and the type of the diseases that match best."""
+    similarity = np.nan_to_num(query.disease_similarity)
+    if not similarity.any():
+        return {}
+    typed = np.flatnonzero(diseases.modes & (DiseaseMode.DOMINANT | DiseaseMode.RECESSIVE))
+    nearest = typed[np.argsort(-similarity[typed], kind="stable")[:_DISEASES_TYPED]]
+    dominant = np.count_nonzero(diseases.modes[nearest] & DiseaseMode.DOMINANT) / _DISEASES_TYPED
+    best = np.nanmax(query.gene_similarity, initial=0)
+    return {
+        "own disease match": query.gene_similarity[genes],
+        "own disease shortfall": best - query.gene_similarity[genes],
+        "best disease match": np.full(len(genes), best, dtype=np.float32),
+        "dominant share": np.full(len(genes), dominant, dtype=np.float32),
+    }

@@ -1,0 +1,1 @@
+"""Fits OVA's forest, and reproduces its paper's benchmarks."""
