@@ -72,6 +72,11 @@ def bases_in(codons: CodonSets, place: NDArray[np.integer] | int) -> Bases:
     return found
 
 
+def bases_of(codons: CodonSets) -> Bases:
+    """Three sets of bases for each set of codons."""
+    return np.column_stack([bases_in(codons, place) for place in range(3)]).ravel()
+
+
 def codons_from(bases: Bases) -> CodonSets:
     """Read sets of bases three at a time."""
     codons: CodonSets = WITH_BASES[0, bases[0::3]] & WITH_BASES[1, bases[1::3]] & WITH_BASES[2, bases[2::3]]

@@ -69,23 +69,26 @@ def dna_at(bundle: Bundle, contig: Integers, pos: Integers) -> Bases:
     return bases
 
 
-def coding_bases_at(bundle: Bundle, transcript: Integers, coding: Integers) -> Bases:
-    """The bases possible at places in coding sequences, counted from 0."""
-    codons = codons_of(bundle)
-    return bases_in(CODONS_OF_STATE[codons.state[codons.start[transcript] + coding // 3]], coding % 3)
+def coded_bases_at(bundle: Bundle, transcript: Integers, pos: Integers) -> Bases:
+    """The bases that each transcript's codons allow at a position, on the forward strand."""
+    models, codons = transcripts_of(bundle), codons_of(bundle)
+    placed = place(models, transcript, pos, pos)
+    rows = np.flatnonzero(placed.within_coding_exon)
+    index, within = np.divmod(placed.coding_from[rows], 3)
+    found = bases_in(CODONS_OF_STATE[codons.state[codons.start[transcript[rows]] + index]], within)
+    bases = np.full(len(pos), ANY_BASE, dtype=np.uint8)
+    bases[rows] = np.where(models.strand[transcript[rows]] > 0, found, COMPLEMENT[found])
+    return bases
 
 
 def possible_bases_at(bundle: Bundle, contig: Integers, pos: Integers) -> Bases:
-    """What the DNA around exons, or else a principal transcript's codons, allow on the forward strand."""
+    """What the DNA around exons, or else the principal transcripts' codons, allow on the forward strand."""
     bases, models = exonic_dna_at(bundle, contig, pos), transcripts_of(bundle)
     unknown = np.flatnonzero(bases == ANY_BASE)
     rows, transcript = territories_of(bundle).overlapping(contig[unknown], pos[unknown], pos[unknown])
-    rows = unknown[rows]
-    placed = place(models, transcript, pos[rows], pos[rows])
-    usable = is_principal(models.role[transcript]) & (models.contig[transcript] == contig[rows])
-    coding = usable & placed.within_coding_exon
-    found = coding_bases_at(bundle, transcript[coding], placed.coding_from[coding])
-    bases[rows[coding]] = np.where(models.strand[transcript[coding]] > 0, found, COMPLEMENT[found])
+    usable = is_principal(models.role[transcript]) & (models.contig[transcript] == contig[unknown[rows]])
+    rows = unknown[rows[usable]]
+    np.bitwise_and.at(bases, rows, coded_bases_at(bundle, transcript[usable], pos[rows]))
     return bases
 
 
