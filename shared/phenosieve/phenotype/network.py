@@ -26,7 +26,7 @@ class Network:
         return near, self.confidence[spans(self.neighbours.offsets[genes], near.lengths())]
 
     def inflow(self, outflow: NDArray[np.float32], genes: NDArray[np.integer]) -> NDArray[np.float32]:
-        """What reaches each of `genes` when every gene sends `outflow` times an edge's confidence along it."""
+        """What reaches `genes` when each edge carries its source's `outflow` times its confidence."""
         near, confidence = self.edges_of(genes)
         return near.reduce(np.add, outflow.take(near.values) * confidence)
 
@@ -40,7 +40,7 @@ class Network:
         return self.neighbours.reduce(np.add, outflow.take(self.neighbours.values) * self.confidence)
 
     def outflow(self, mass: NDArray[np.float32]) -> NDArray[np.float32]:
-        return mass / np.maximum(self.strength, np.float32(1e-9))
+        return np.asarray(mass / np.maximum(self.strength, 1e-9), dtype=np.float32)
 
 
 def network_of(bundle: Bundle) -> Network | None:

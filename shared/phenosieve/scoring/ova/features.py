@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Self
+from itertools import chain
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,13 +22,25 @@ from phenosieve.scoring.ova.signals import SIGNALS, Signals, as_columns, signals
 _YARDSTICK_GENES = 100
 _DISEASES_TYPED = 10
 
-FEATURES = (
-    *(f"{domain.label} {kind}" for kind in ("similarity", "excess", "support") for domain in Domain),
+_BY_DOMAIN = (
+    *(f"{d.label} {kind}" for kind in ("similarity", "excess", "support") for d in Domain),
     *SIGNALS,
-    *("own disease match", "own disease shortfall"),
-    *("interactions", "expression level", "loeuf", "missense z"),
-    *("best disease match", "dominant share"),
 )
+EVIDENCE = {
+    **{d.label: [name for name in _BY_DOMAIN if name.rpartition(" ")[0] == d.label] for d in Domain},
+    "expression": ["coexpression", "expression level"],
+    "network": ["network proximity", "seed neighbours", "interactions"],
+    "constraint": ["loeuf", "missense z"],
+    "known disease": ["own disease match", "own disease shortfall"],
+}
+FEATURES = (*chain(*EVIDENCE.values()), "best disease match", "dominant share")
+
+
+class Features(NamedTuple):
+    """NaN stands for unknown."""
+
+    genes: NDArray[np.float32]  # [genes, FEATURES]
+    ordinary: NDArray[np.float32]  # the median of the yardstick genes
 
 
 @dataclass(frozen=True)
@@ -57,23 +70,25 @@ def yardstick_genes(bundle: Bundle) -> NDArray[np.int64]:
 
 def gene_features(
     bundle: Bundle, tables: ICTables, knowledge: Knowledge, query: Query, genes: NDArray[np.integer]
-) -> NDArray[np.float32]:
-    """[genes, FEATURES]; NaN for unknown. A gene's row does not depend on which others are asked for."""
-    named = signals(bundle, query.phenotypes, query.seeds, genes) | _gene_traits(bundle, genes)
-    named |= _disease_features(knowledge.diseases, query, genes)
-    measured = np.concatenate((genes, yardstick_genes(bundle)))
+) -> Features:
+    """A gene's row does not depend on which others are asked for."""
+    asked, measured = len(genes), np.concatenate((genes, yardstick_genes(bundle)))
+    named = signals(bundle, query.phenotypes, query.seeds, measured) | _gene_traits(bundle, measured)
+    named |= _disease_features(knowledge.diseases, query, measured)
     for domain, all_profiles in knowledge.profiles.items():
         profiles = all_profiles.of(measured)
-        named[f"{domain.label} support"] = _support(bundle, domain, profiles)[: len(genes)]
+        named[f"{domain.label} support"] = _support(bundle, domain, profiles)
         if len(terms := query.terms_in(domain)):
             scores = best_match_average(pairwise_similarity(bundle, tables, domain, terms), profiles.terms)
-            own, ordinary = np.split(scores, [len(genes)])
-            named[f"{domain.label} similarity"] = own
-            named[f"{domain.label} excess"] = _standardised(own, ordinary[~np.isnan(ordinary)])
-    return as_columns(named, FEATURES, len(genes))
+            named[f"{domain.label} similarity"] = scores
+            named[f"{domain.label} excess"] = _standardised(scores, scores[asked:])
+    features = as_columns(named, FEATURES, len(measured))
+    # Sorted from the highest down, with the unknown last, as the forest orders them.
+    return Features(features[:asked], -np.sort(-features[asked:], axis=0)[(len(measured) - asked) // 2])
 
 
 def _standardised(scores: NDArray[np.float32], ordinary: NDArray[np.float32]) -> NDArray[np.float32]:
+    ordinary = ordinary[~np.isnan(ordinary)]
     mean, spread = (ordinary.mean(), ordinary.std()) if len(ordinary) else (0, 0)
     return np.asarray((scores - mean) / max(spread, 0.02), dtype=np.float32)
 
@@ -82,7 +97,7 @@ def _support(bundle: Bundle, domain: Domain, profiles: GeneProfiles) -> NDArray[
     """The information in each gene's own and orthologs' annotations, counted in terms of average IC."""
     ic = ic_of(bundle, topology_table(domain.value))
     information = ic.take(profiles.terms.values) * (profiles.origin != Origin.NEIGHBOURS)
-    return profiles.terms.reduce(np.add, information) / np.float32(ic.mean() or 1)
+    return np.asarray(profiles.terms.reduce(np.add, information) / (ic.mean() or 1), dtype=np.float32)
 
 
 def _gene_traits(bundle: Bundle, genes: NDArray[np.integer]) -> Signals:

@@ -36,6 +36,17 @@ def best_disease_similarity(
     return best
 
 
+def best_diseases(
+    diseases: Diseases, similarity: NDArray[np.float32], genes: NDArray[np.int32]
+) -> NDArray[np.int32]:
+    """For each of `genes`, its most similar disease; -1 when it has none."""
+    disease, gene = diseases.genes.owners(), diseases.genes.values
+    order = np.argsort(np.nan_to_num(similarity[disease], nan=-1), kind="stable")
+    best = np.full(max(gene.max(initial=0), genes.max(initial=0)) + 1, -1, dtype=np.int32)
+    best[gene[order]] = disease[order]
+    return best[genes]
+
+
 def choose_seeds(gene_similarity: NDArray[np.float32], given: Sequence[int] = ()) -> Seeds:
     """A gene's weight grows with the square of its lead over the best gene that is left out."""
     known = np.isfinite(gene_similarity)

@@ -60,7 +60,7 @@ def signals(
             vectors = bundle.table(GeneVectors, domain.vectors_table)
             # A seed's likeness to itself is taken out.
             found[f"{domain.label} overlap"] = (
-                vectors.project(genes, seed_direction(vectors, seeds)) - own_weight
+                vectors.project(genes, _seed_direction(vectors, seeds)) - own_weight
             )
             if domain in _LINKED and len(linked := linked_terms(bundle, domain, hpo_rows)):
                 found[f"{domain.label} link"] = vectors.project(genes, _direction(bundle, domain, linked))
@@ -71,10 +71,10 @@ def signals(
     return found
 
 
-def seed_direction(vectors: GeneVectors, seeds: Seeds) -> NDArray[np.float32]:
+def _seed_direction(vectors: GeneVectors, seeds: Seeds) -> NDArray[np.float32]:
     """For each term: how much more it weighs among the seeds than among all genes."""
     annotated = seeds.weight[vectors.length[seeds.gene] > 0].sum()
-    return vectors.centroid(seeds.gene, seeds.weight) - annotated * vectors.mean
+    return np.asarray(vectors.centroid(seeds.gene, seeds.weight) - annotated * vectors.mean, dtype=np.float32)
 
 
 def linked_terms(bundle: Bundle, domain: Domain, hpo_rows: NDArray[np.integer]) -> NDArray[np.int32]:

@@ -65,4 +65,6 @@ def gene_vectors(closed: Ragged, term_count: int) -> GeneVectors:
     terms = Ragged.from_pairs(closed.owners()[kept], closed.values[kept], len(closed))
     length = np.sqrt(terms.reduce(np.add, rarity[terms.values] ** 2))
     total = np.bincount(terms.values, 1 / length[terms.owners()], term_count) * rarity
-    return GeneVectors(terms, rarity, length, (total / max(np.count_nonzero(length), 1)).astype(np.float32))
+    return GeneVectors(
+        terms, rarity, length, (total / max(int(np.count_nonzero(length)), 1)).astype(np.float32)
+    )
