@@ -1,8 +1,5 @@
 """Reads protein interactions from mentha, STRING and tables of symbol pairs, and pools them."""
 
-import csv
-import io
-import zipfile
 from collections.abc import Iterable, Iterator
 from functools import cache
 
@@ -21,7 +18,13 @@ UNSCORED = 0.3  # the confidence of an interaction whose source gives none
 _CONFIDENT = 0.4
 _FEWEST_NEIGHBOURS = 10
 _STRING_SCALE = 1000
-_MENTHA_COLUMNS = ("Gene A", "Taxon A", "Gene B", "Taxon B", "Score")
+_MENTHA_COLUMNS = {
+    "first": "Gene A",
+    "first_taxon": "Taxon A",
+    "second": "Gene B",
+    "second_taxon": "Taxon B",
+    "score": "Score",
+}
 
 Interaction = tuple[str, str, float]
 
@@ -40,19 +43,9 @@ def read_string(links: Source, proteins: Source) -> Iterator[Interaction]:
 
 
 def read_mentha(source: Source) -> Iterator[Interaction]:
-    """As downloaded, in a zip archive, or unpacked."""
-    if zipfile.is_zipfile(source.path):
-        with zipfile.ZipFile(source.path) as archive:
-            text = archive.read(archive.namelist()[0]).decode("utf-8-sig", errors="replace")
-    else:
-        with source.text() as stream:
-            text = stream.read()
-    rows = csv.DictReader(io.StringIO(text), delimiter=";", restval="")
-    if missing := [column for column in _MENTHA_COLUMNS if column not in (rows.fieldnames or ())]:
-        raise InputError(f"{source.name} is not a mentha file: it has no column {', '.join(missing)}.")
-    for row in rows:
-        if row["Taxon A"] == row["Taxon B"] == "9606":
-            yield row["Gene A"], row["Gene B"], float(row["Score"])
+    for row in source.rows(_MENTHA_COLUMNS, delimiter=";"):
+        if row["first_taxon"] == row["second_taxon"] == "9606":
+            yield row["first"], row["second"], float(row["score"])
 
 
 def import_network(context: Context) -> None:
