@@ -1,0 +1,1 @@
+"""Fits the PVP forests, and repeats the experiments of their paper."""
