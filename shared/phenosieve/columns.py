@@ -29,6 +29,12 @@ def spans(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[
     return np.repeat(starts - offsets[:-1], lengths) + np.arange(int(offsets[-1]))
 
 
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """Sorted and without repeats. A bare `np.unique` hashes, which is many times slower."""
+    ordered = np.sort(values, axis=None)
+    return ordered[np.concatenate((np.ones(min(len(ordered), 1), dtype=bool), ordered[1:] != ordered[:-1]))]
+
+
 @dataclass(frozen=True)
 class Ragged:
     """A list of integer lists; list `i` is `values[offsets[i]:offsets[i + 1]]`."""

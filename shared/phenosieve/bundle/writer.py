@@ -23,8 +23,9 @@ def sha256_of(path: Path) -> str:
 
 
 class BundleWriter:
-    def __init__(self, root: Path, name: str, assembly: Assembly) -> None:
+    def __init__(self, root: Path, resumable: Path, name: str, assembly: Assembly) -> None:
         self.root = root
+        self.resumable = resumable  # for work that the next attempt can reuse, should this one fail
         self.name = name
         self.assembly = assembly
         self.sources: list[SourceInfo] = []
@@ -77,13 +78,14 @@ def writing_bundle(out: Path, name: str, assembly: Assembly) -> Iterator[BundleW
     _check_replaceable(out)
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{out.name}.", dir=out.parent) as staging:
-        writer = BundleWriter(Path(staging, "new"), name, assembly)
+        writer = BundleWriter(Path(staging, "new"), out.with_name(f".{out.name}.resume"), name, assembly)
         writer.root.mkdir()
         yield writer
         writer.seal()
         if out.exists():
             out.rename(Path(staging, "old"))
         writer.root.rename(out)
+        shutil.rmtree(writer.resumable, ignore_errors=True)
 
 
 def _check_replaceable(out: Path) -> None:

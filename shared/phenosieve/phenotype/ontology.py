@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Ragged, Texts
+from phenosieve.columns import Ragged, Texts, distinct
 
 HPO = "hp"
 PHENOTYPIC_ABNORMALITY = "HP:0000118"
@@ -56,7 +56,7 @@ class Ontology:
     def closed(self, term_sets: Ragged) -> Ragged:
         """Each set with all its terms' ancestors, sorted and without repeats."""
         lineages = self.ancestors.take(term_sets.values)
-        pairs = np.unique(term_sets.owners()[lineages.owners()] * len(self) + lineages.values)
+        pairs = distinct(term_sets.owners()[lineages.owners()] * len(self) + lineages.values)
         return Ragged.from_pairs(pairs // len(self), pairs % len(self), len(term_sets))
 
 

@@ -13,12 +13,17 @@ from phenosieve.phenotype.ontology import Ontology
 
 def shared_information(ontology: Ontology, query: Sequence[Lineage]) -> NDArray[np.float32]:
     """[query terms, all terms]: the IC of the most informative common ancestor."""
-    shared = np.zeros((len(query), len(ontology)), dtype=np.float32)
+    return most_informative(ontology.descendants, len(ontology), query)
+
+
+def most_informative(below: Ragged, size: int, query: Sequence[Lineage]) -> NDArray[np.float32]:
+    """[query terms, size]: the IC of the best ancestor that lists each item (term or profile) in `below`."""
+    shared = np.zeros((len(query), size), dtype=np.float32)
     for row, lineage in zip(shared, query, strict=True):
         # Painted from the least informative ancestor up, so that the best is left on top.
         for rank in np.argsort(lineage.ic):
             if lineage.ic[rank] > 0:
-                row[ontology.descendants[lineage.ancestors[rank]]] = lineage.ic[rank]
+                row[below[lineage.ancestors[rank]]] = lineage.ic[rank]
     return shared
 
 

@@ -14,11 +14,12 @@ from phenosieve.variants.reasons import Reason
 
 RESULT_FILE = "result.json"
 Zygosity = Literal["het", "hom", "hemi"]
+Genotype = Literal["ref", "het", "hom", "hemi", "missing"]
 
 
 class SampleCall(Record):
     sample: str
-    genotype: Literal["ref", "het", "hom", "hemi", "missing"]
+    genotype: Genotype
     depth: int | None = None
     alt_depth: int | None = None
     quality: int | None = None
@@ -124,6 +125,8 @@ class GeneResult(Record):
     name: str
     hgnc_id: str
     score: float
+    strong: bool = Field(False, description="Whether a calibrated model calls it a strong candidate.")
+    constraint: dict[str, float] = Field({}, description="gnomAD's `pli`, `loeuf` and `missense_z`.")
     inheritance: str | None = None
     notes: list[str] = Field([], description="On the genotype, such as `de_novo` or `phase_unknown`.")
     disease: DiseaseResult | None = None
@@ -154,6 +157,7 @@ class Result(Record):
     program_version: str
     created: datetime
     case_id: str
+    inputs: list[str] = Field([], description="The VCFs' file names.")
     assembly: Assembly | None = Field(description="None without a VCF.")
     patient: Patient
     family: Family

@@ -39,7 +39,7 @@ class PathogenicAlleles(Columns):
 
 
 def frequency_of(bundle: Bundle, keys: NDArray[np.uint64], common_only: bool = False) -> NDArray[np.float32]:
-    """Of short alleles; NaN when not listed. `common_only` looks just at those of 1% or more, which is faster."""
+    """Of short alleles; NaN when not listed. `common_only` skips those under 1%, which is faster."""
     frequency = np.full(len(keys), np.nan, dtype=np.float32)
     for part in ("common",) if common_only else ("common", "short"):
         if bundle.has(name := f"alleles/frequency/{part}"):
@@ -49,13 +49,20 @@ def frequency_of(bundle: Bundle, keys: NDArray[np.uint64], common_only: bool = F
     return frequency
 
 
-def evidence_of(bundle: Bundle, alleles: Alleles, blind_clinvar: bool = False) -> Evidence:
-    """Of normalised alleles."""
+def evidence_of(
+    bundle: Bundle,
+    alleles: Alleles,
+    blind_clinvar: bool = False,
+    other_frequency: NDArray[np.float32] | None = None,
+) -> Evidence:
+    """Of normalised alleles. `other_frequency`, from the VCF or the lab, counts where it is higher."""
     keys = np.where(alleles.kind == Kind.SMALL, allele_keys(alleles), np.uint64(0))
     frequency = frequency_of(bundle, keys)
     if bundle.has("alleles/frequency"):
         rows, steps = _find_long(bundle, "frequency", alleles, keys)
         frequency[rows] = FREQUENCY_STEPS[steps]
+    if other_frequency is not None:
+        np.fmax(frequency, other_frequency, out=frequency)
     records = np.zeros(len(keys), CLINVAR_RECORD)
     records["stars"] = -1
     if not blind_clinvar:

@@ -1,4 +1,4 @@
-"""Values by sorted key, in compressed shards of neighbouring rows: a look-up reads only the shards it needs."""
+"""Values by sorted key, in compressed shards of neighbouring rows: a look-up reads only those it needs."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

@@ -33,13 +33,16 @@ def build_bundle(
             raise InputError(f"The base bundle is for {base.info.assembly}, not {manifest.assembly}.")
         steps = _with_dependants(steps, only)
     read = {kind for step in steps for kind in step.kinds}
-    infos = [source.info for source in tracked(sources, "Fetching") if source.spec.kind in read]
+    used = [source for source in sources if source.spec.kind in read]
+    # Fetched and checked first, so that a dead link shows before the long steps.
+    fetched = [source.info for source in tracked(used, "Fetching", unit="file") if not source.is_transient]
     with writing_bundle(out, manifest.name, manifest.assembly) as writer:
         if base:
             writer.adopt(base)
-        writer.sources = [info for info in writer.sources if info.kind not in read] + infos
+        writer.sources = [info for info in writer.sources if info.kind not in read] + fetched
         for step in tracked(steps, "Building", unit="step"):
             step.run(Context(writer, sources))
+        writer.sources += [source.info for source in used if source.is_transient]
     return Bundle.open(out)
 
 

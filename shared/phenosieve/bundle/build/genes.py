@@ -9,7 +9,7 @@ from phenosieve.bundle.build.step import Context, Step
 from phenosieve.columns import Texts
 from phenosieve.genes import CONSTRAINT_TABLE, GENES_TABLE, Constraint, Genes, Locus, genes_of
 
-_HGNC_COLUMNS = {
+HGNC_COLUMNS = {
     "hgnc": "hgnc_id",
     "symbol": "symbol",
     "name": "name",
@@ -22,20 +22,20 @@ _HGNC_COLUMNS = {
     "mgi": "mgd_id",
     "locus": "locus_type",
 }
-_CONSTRAINT_COLUMNS = {
+CONSTRAINT_COLUMNS = {
     "gene": "gene",
     "canonical": "canonical",
-    "pli": "lof.pLI",
-    "loeuf": "lof.oe_ci.upper",
-    "missense_z": "mis.z_score",
-    "observed_missense": "mis.obs",
-    "observed_lof": "lof.obs",
-    "recessive_probability": "lof.pRec",
+    "pli": "pLI",
+    "loeuf": "oe_lof_upper",
+    "missense_z": "mis_z",
+    "observed_missense": "obs_mis",
+    "observed_lof": "obs_lof",
+    "recessive_probability": "pRec",
 }
 
 
 def import_genes(context: Context) -> None:
-    rows = context.one("hgnc").rows(_HGNC_COLUMNS, optional=("aliases", "mgi", "ensembl", "status"))
+    rows = context.one("hgnc").rows(HGNC_COLUMNS, optional=("aliases", "mgi", "ensembl", "status"))
     approved = [row for row in rows if row["status"] in ("Approved", "")]
     if context.one("hgnc").spec.options.get("symbols_from_mane"):
         _take_newer_symbols(approved, context)
@@ -90,7 +90,7 @@ def _locus(locus_type: str) -> Locus:
 def import_constraint(context: Context) -> None:
     genes = genes_of(context.bundle)
     measures = {name: np.full(len(genes), np.nan, dtype=np.float32) for name in Constraint.__annotations__}
-    for row in context.one("constraint").rows(_CONSTRAINT_COLUMNS, optional=("canonical",)):
+    for row in context.one("constraint").rows(CONSTRAINT_COLUMNS, optional=("canonical",)):
         gene = genes.find(row["gene"])
         if gene is None or row["canonical"].lower() == "false":
             continue

@@ -1,7 +1,9 @@
 """The TOML manifest that lists a bundle's sources."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from datetime import date
+from itertools import product
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +14,7 @@ from phenosieve.genome import Assembly
 from phenosieve.schema import Record
 
 SHIPPED_MANIFESTS = Path(__file__).parent.parent / "manifests"
+_UCSC_NAMES: dict[Any, str] = {"GRCh37": "hg19", "GRCh38": "hg38"}
 
 
 class SourceSpec(Record):
@@ -23,6 +26,7 @@ class SourceSpec(Record):
     licence: str
     assembly: Assembly | None = None  # only for bundles of this assembly
     dated_evidence: bool = False  # ties genes to diseases, so is left out when released after `as_of`
+    keep_download: bool = True  # False deletes a large table's download once it is read
     columns: dict[str, str] = {}  # the importer's name for a column, and this file's
     options: dict[str, Any] = {}
 
@@ -50,26 +54,42 @@ class Manifest(Record):
 
 def read_manifest(name: str | Path, assembly: Assembly | None, variables: Mapping[str, str]) -> Manifest:
     """`name` is a path, or the name of a manifest that ships with phenosieve."""
-    shipped = SHIPPED_MANIFESTS / f"{name}.toml"
-    path = shipped if not Path(name).is_file() and shipped.is_file() else Path(name)
-    fields = _read_toml(path)
-    fields["assembly"] = assembly or fields.get("assembly")
-    if fields["assembly"] is None:
-        raise InputError(f"{path} names no assembly: add --assembly GRCh37 or --assembly GRCh38.")
-    values = {**fields.pop("variables", {}), **variables, "assembly": fields["assembly"]}
-    parts = [(path, fields)] + [
-        (path.parent / i, _read_toml(path.parent / i)) for i in fields.pop("include", [])
+    files = _with_includes(Path(), str(name), {})
+    path, fields = next(iter(files.items()))
+    if (assembly := assembly or fields.get("assembly")) not in _UCSC_NAMES:
+        raise InputError(f"{path} names no known assembly: add --assembly GRCh37 or --assembly GRCh38.")
+    values = {"today": date.today().isoformat(), "assembly": assembly, "ucsc": _UCSC_NAMES[assembly]}
+    for part in reversed(files.values()):
+        values |= part.get("variables", {})
+    values |= variables
+    sources = [
+        _anchored(_filled(source, values | repeat, file), file.parent)
+        for file, part in files.items()
+        for source, repeat in _repeated(part.get("source", []))
     ]
-    fields["source"] = [
-        _anchored(_filled(source, values, file), file.parent)
-        for file, part in parts
-        for source in part.get("source", [])
-    ]
+    own = {key: value for key, value in fields.items() if key not in ("variables", "include")}
     try:
-        return Manifest.model_validate(_filled(fields, values, path))
+        return Manifest.model_validate(_filled(own, values, path) | {"assembly": assembly, "source": sources})
     except ValidationError as error:
         problems = (f"{path}: {'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
         raise InputError(*problems) from error
+
+
+def _with_includes(folder: Path, name: str, files: dict[Path, dict[str, Any]]) -> dict[Path, dict[str, Any]]:
+    shipped = SHIPPED_MANIFESTS / f"{name}.toml"
+    path = (shipped if shipped.is_file() and not (folder / name).is_file() else folder / name).resolve()
+    if path not in files:
+        files[path] = _read_toml(path)
+        for included in files[path].get("include", []):
+            _with_includes(path.parent, included, files)
+    return files
+
+
+def _repeated(sources: list[dict[str, Any]]) -> Iterator[tuple[dict[str, Any], dict[str, str]]]:
+    """A source with `for_each = { name = [...] }` stands for one source a value."""
+    for source in sources:
+        lists = source.pop("for_each", {})
+        yield from ((source, dict(zip(lists, values, strict=True))) for values in product(*lists.values()))
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

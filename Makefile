@@ -1,0 +1,60 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements/pins.txt
+
+ASSEMBLY ?= GRCh38
+HPO ?= 2026-06-06
+OUT ?= build/bundles/$(ASSEMBLY)
+
+.PHONY: demo demo-cloud test test-browser test-wheel lint bundle bench starter pins
+
+demo: .venv/.runtime
+	$(BIN)/phenosieve demo --out out/demo
+
+demo-cloud: .venv/.dev
+	$(BIN)/python -m infra.demo_cloud
+
+test: .venv/.dev
+	$(BIN)/pytest
+
+test-browser: .venv/.dev
+	$(BIN)/pytest tests/browser
+
+test-wheel: .venv/.dev
+	$(BIN)/pytest tests/install
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/cfn-lint template.yaml
+
+bundle: .venv/.build
+	$(BIN)/phenosieve bundle build infra/manifests/shared-data.toml \
+		--assembly $(ASSEMBLY) --set hpo=$(HPO) --out "$(OUT)"
+
+bench: .venv/.dev
+	$(BIN)/python -m tests.benchmarks
+
+starter: .venv/.runtime
+	$(BIN)/python infra/manifests/cut_starter.py
+
+pins: .venv/.dev
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--extra build pyproject.toml requirements/dev.in --output-file requirements/pins.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.runtime: pyproject.toml requirements/pins.txt | $(BIN)/python
+	$(PIP) --editable .
+	@touch $@
+
+.venv/.build: pyproject.toml requirements/pins.txt | $(BIN)/python
+	$(PIP) --editable '.[build]'
+	@touch .venv/.runtime $@
+
+.venv/.dev: pyproject.toml requirements/pins.txt requirements/dev.in | $(BIN)/python
+	$(PIP) --editable '.[build]' --requirement requirements/dev.in
+	@touch .venv/.runtime .venv/.build $@

@@ -1,0 +1,80 @@
+"""A result folder on this machine: a run fills it whole or leaves it as it was."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from phenosieve.bundle.locate import find_bundle
+from phenosieve.case.request import CaseRequest
+from phenosieve.errors import InputError
+from phenosieve.pipeline.gather import GATHERED_KEY
+from phenosieve.pipeline.workspace import Workspace
+from phenosieve.results.model import RESULT_FILE
+from phenosieve.store import FolderStore
+
+STDIN = "-"
+# Not every run writes these, and an earlier run's must not pass for this one's.
+_SOMETIMES_WRITTEN = ("ranked.vcf.gz", "ranked.vcf.gz.tbi", "changes.json", GATHERED_KEY)
+
+
+@contextmanager
+def staged_workspace(out: Path, bundle: Path | None) -> Iterator[Workspace]:
+    """What is written to its results moves to `out` when the block ends well."""
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file: the result needs a folder.", field="out")
+    is_new = not out.exists()
+    out.mkdir(parents=True, exist_ok=True)
+    try:
+        with tempfile.TemporaryDirectory(prefix=".running-", dir=out) as staging:
+            work, results = FolderStore(Path(staging, "work")), FolderStore(Path(staging, "results"))
+            yield Workspace(FolderStore(Path.cwd()), work, results, partial(find_bundle, bundle))
+            _move_in(results.root, out)
+    finally:
+        if is_new:
+            with suppress(OSError):  # only while it is still empty
+                out.rmdir()
+
+
+def _move_in(staged: Path, out: Path) -> None:
+    for name in (RESULT_FILE, *_SOMETIMES_WRITTEN):
+        (out / name).unlink(missing_ok=True)
+    files = (path.relative_to(staged) for path in staged.rglob("*") if path.is_file())
+    for name in sorted(files, key=lambda name: name == Path(RESULT_FILE)):
+        (out / name).parent.mkdir(exist_ok=True)
+        (staged / name).replace(out / name)
+
+
+@contextmanager
+def with_local_files(request: CaseRequest, out: Path) -> Iterator[CaseRequest]:
+    """Paths made absolute, so that `why` finds them later; a pipe is first copied to a file."""
+    with tempfile.TemporaryDirectory(prefix=".input-", dir=out) as spool:
+        vcfs = [
+            _as_file(name, Path(spool, f"piped-{number}.vcf"), out) for number, name in enumerate(request.vcf)
+        ]
+        table = request.frequency_table and _as_file(request.frequency_table, Path(spool, "frequencies"), out)
+        yield request.model_copy(update={"vcf": vcfs, "frequency_table": table})
+
+
+def _as_file(name: str, spool: Path, out: Path) -> str:
+    path = Path(name).expanduser().absolute()
+    if name == STDIN or path.is_fifo():
+        with sys.stdin.buffer if name == STDIN else path.open("rb") as pipe, spool.open("wb") as copy:
+            shutil.copyfileobj(pipe, copy)
+        return str(spool.absolute())
+    if not path.is_file():
+        raise InputError(
+            f"{name} is a folder, not a file." if path.is_dir() else f"No such file: {name}", field="vcf"
+        )
+    if path.resolve() in [(out / written).resolve() for written in _SOMETIMES_WRITTEN]:
+        raise InputError(f"The result would overwrite its input {name}: choose another folder.", field="out")
+    return str(path)
+
+
+def finished_results(folder: Path) -> FolderStore:
+    if not (folder / RESULT_FILE).is_file():
+        raise InputError(f"{folder} is not a result folder: it has no {RESULT_FILE}.")
+    return FolderStore(folder)

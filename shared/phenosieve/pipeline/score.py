@@ -1,0 +1,63 @@
+"""The score stage: gathers the chunks, applies inheritance, and runs the model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phenosieve.bundle.reader import Bundle
+from phenosieve.case.patient import Case
+from phenosieve.columns import pack, unpack
+from phenosieve.inheritance.fit import Fit, fit_genotypes
+from phenosieve.pipeline.gather import GATHERED_KEY, Gathered, gather, load_gathered, save_gathered
+from phenosieve.pipeline.plan import Plan
+from phenosieve.pipeline.similarity import load_similarities
+from phenosieve.pipeline.workspace import Workspace
+from phenosieve.scoring.model import Hypotheses, Model, Scores, load_model
+from phenosieve.variants.transcripts import genes_in
+
+_SCORES_KEY = "scores.npy"
+_FIT_KEY = "fit.npy"
+
+
+@dataclass(frozen=True)
+class Scored:
+    gene: NDArray[np.int32]
+    scores: Scores
+
+
+def score(space: Workspace, plan: Plan) -> None:
+    bundle, case = space.open_bundle(plan.assembly), plan.case
+    model = load_model(case.options.model, bundle)
+    if plan.vcfs:
+        candidates = _gathered(space, plan).candidates
+        fit = fit_genotypes(candidates, case, bundle.info.assembly, model.allele_strength(candidates))
+        space.work.write(_FIT_KEY, pack(fit))
+        hypotheses = Hypotheses(fit.genotypes.gene, fit.genotypes, candidates)
+    else:
+        hypotheses = Hypotheses(_genes_asked_for(bundle, case, model))
+    scores = model.score(case, load_similarities(space), hypotheses)
+    space.work.write(_SCORES_KEY, pack(Scored(hypotheses.gene, scores)))
+
+
+def load_scored(space: Workspace) -> Scored:
+    return unpack(Scored, space.work.read(_SCORES_KEY))
+
+
+def load_fit(space: Workspace) -> Fit:
+    return unpack(Fit, space.work.read(_FIT_KEY))
+
+
+def _gathered(space: Workspace, plan: Plan) -> Gathered:
+    if space.work.exists(GATHERED_KEY):  # a re-ranking brings its candidates with it
+        return load_gathered(space.work)
+    gathered = gather(space, plan)
+    save_gathered(space.work, gathered)
+    return gathered
+
+
+def _genes_asked_for(bundle: Bundle, case: Case, model: Model) -> NDArray[np.int32]:
+    if not case.intervals:
+        return np.unique(np.array(case.panel, dtype=np.int32)) if case.panel else model.rankable_genes()
+    inside = np.unique(np.concatenate([genes_in(bundle, i.contig, i.first, i.last) for i in case.intervals]))
+    return (np.intersect1d(inside, case.panel) if case.panel else inside).astype(np.int32)

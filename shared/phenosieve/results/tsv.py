@@ -1,0 +1,94 @@
+"""`genes.tsv` and `variants.tsv`."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phenosieve.bundle.reader import Bundle
+from phenosieve.genes import genes_of
+from phenosieve.phenotype.diseases import diseases_of
+from phenosieve.results.ranking import SCORE_DIGITS, RankedGenes, RankedVariants
+from phenosieve.results.words import clinvar_name, flag_names, reported_end
+from phenosieve.variants.terms import term_names
+from phenosieve.variants.transcripts import transcripts_of
+
+T = TypeVar("T")
+GENES_FILE = "genes.tsv"
+VARIANTS_FILE = "variants.tsv"
+_VARIANT_COLUMNS = (
+    *("rank", "gene", "chrom", "pos", "ref", "alt", "consequence", "zygosity", "contributing"),
+    *("end", "transcript", "open_consequences", "frequency", "clinvar", "flags"),
+)
+_BREAKS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]")
+
+
+def as_text(cell: str) -> str:
+    """Users' text, safe in a TSV: one cell, that a spreadsheet does not take for a formula or a quotation."""
+    cell = _BREAKS.sub(" ", cell)
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@", '"')) else cell
+
+
+def tsv(columns: Mapping[str, Iterable[str]]) -> bytes:
+    rows = map("\t".join, zip(*columns.values(), strict=True))
+    return "\n".join(("\t".join(columns), *rows, "")).encode()
+
+
+def genes_tsv(bundle: Bundle, genes: RankedGenes) -> bytes:
+    diseases = diseases_of(bundle)
+    rows, ids = genes.disease.tolist(), diseases.id.astype(str)
+    linked = diseases.genes.inverted(len(genes_of(bundle))).take(genes.gene)
+    linked_ids = ids[linked.values].tolist()
+    return tsv(
+        {
+            "rank": map(str, range(1, len(genes) + 1)),
+            "gene": genes.symbol,
+            "score": (f"{score:.{SCORE_DIGITS}g}" for score in genes.score.tolist()),
+            "inheritance": genes.inheritance,
+            "disease": np.where(genes.disease >= 0, ids[genes.disease], "").tolist(),
+            "disease_name": (as_text(diseases.name[row]) if row >= 0 else "" for row in rows),
+            "linked_diseases": (" ".join(linked_ids[a:b]) for a, b in pairwise(linked.offsets.tolist())),
+        }
+    )
+
+
+def variants_tsv(bundle: Bundle, genes: RankedGenes, variants: RankedVariants | None) -> bytes:
+    if variants is None:
+        return tsv(dict.fromkeys(_VARIANT_COLUMNS, ()))
+    found, transcripts = variants.candidates, transcripts_of(bundle)
+    sites, effects, evidence = found.sites, found.effects, found.evidence
+    cells: list[Iterable[str]] = [
+        _numbers(variants.rank),
+        genes.symbol[variants.rank - 1],
+        _each_once(sites.chrom.tolist(), as_text),
+        _numbers(sites.pos),
+        _each_once(sites.ref.tolist(), as_text),
+        _each_once(sites.alt.tolist(), as_text),
+        _each_once(effects.terms.tolist(), _joined_terms),
+        variants.zygosities(),
+        np.where(variants.contributing, "true", "false").tolist(),
+        _numbers(reported_end(found)),
+        _each_once(effects.transcript.tolist(), lambda row: transcripts.name[row] if row >= 0 else ""),
+        _each_once(effects.open_terms.tolist(), _joined_terms),
+        _each_once(
+            np.nan_to_num(evidence.frequency, nan=-1).tolist(), lambda af: f"{af:.3g}" if af >= 0 else ""
+        ),
+        _each_once(evidence.clinvar.tolist(), clinvar_name),
+        _each_once(found.flags.tolist(), lambda flags: "&".join(flag_names(flags))),
+    ]
+    return tsv(dict(zip(_VARIANT_COLUMNS, cells, strict=True)))
+
+
+def _numbers(values: NDArray[np.integer]) -> Iterable[str]:
+    return map(str, values.tolist())
+
+
+def _each_once(values: list[T], spell: Callable[[T], str]) -> Iterable[str]:
+    return map({value: spell(value) for value in set(values)}.__getitem__, values)
+
+
+def _joined_terms(terms: int) -> str:
+    return "&".join(term_names(terms))
