@@ -8,7 +8,7 @@ from phenosieve.results.model import GeneStructure, VariantResult
 
 _MARGIN = 3.0
 _INTRONS_SHARE = 0.35
-_HEAD_SPACING = 4.5
+_HEAD_SPACING = 5.0
 # A UTR can be many times as long as the coding sequence, which would leave that no room.
 _LONGEST_UTR_SHARE = 0.15
 

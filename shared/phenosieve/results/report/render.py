@@ -7,6 +7,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined, Template
 
+from phenosieve import __version__
 from phenosieve.results.model import Result
 from phenosieve.results.report import drawing, links, summary, wording
 
@@ -27,11 +28,10 @@ def _template() -> Template:
     environment = Environment(
         loader=FileSystemLoader(_HERE / "templates"),
         # Compiling the templates takes several times as long as filling them.
-        bytecode_cache=FileSystemBytecodeCache(),
+        bytecode_cache=FileSystemBytecodeCache(pattern=f"phenosieve-{__version__}-%s.cache"),
         autoescape=True,
         auto_reload=False,
         undefined=StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.globals.update(drawing=drawing, links=links, summary=summary, wording=wording)

@@ -7,7 +7,7 @@ const orders = {
   rank: () => 0,
   gene: (a, b) => naturally(a.gene, b.gene),
   phenotype: (a, b) => b.matched - a.matched,
-  position: (a, b) => naturally(a.position, b.position),
+  position: (a, b) => naturally(searchable(a.position), searchable(b.position)),
 };
 // So that `chr16:72,050,942` finds `16:72050942`.
 const searchable = (text) => text.toLowerCase().replace(/,|\bchr(?=\w+:)/g, "");
