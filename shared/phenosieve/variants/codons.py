@@ -64,17 +64,15 @@ def _states() -> tuple[CodonSets, NDArray[np.uint8]]:
 CODONS_OF_STATE, RESIDUE_OF_STATE = _states()  # the residue is 0 when unknown
 
 
-def bases_in(codons: CodonSets, place: NDArray[np.integer] | int) -> Bases:
-    """The bases that some codon of each set has at a place, 0 to 2."""
-    found = np.zeros(len(codons), dtype=np.uint8)
-    for base in (1, 2, 4, 8):
-        found[codons & WITH_BASES[place, base] != 0] |= base
-    return found
-
-
 def bases_of(codons: CodonSets) -> Bases:
-    """Three sets of bases for each set of codons."""
-    return np.column_stack([bases_in(codons, place) for place in range(3)]).ravel()
+    """For each set of codons, the sets of bases at its three places."""
+    found = np.zeros((3, len(codons)), dtype=np.uint8)
+    for base in (1, 2, 4, 8):
+        found |= (codons & WITH_BASES[:, base, None] != 0) * np.uint8(base)
+    return found.T.ravel()
+
+
+BASES_OF_STATE = bases_of(CODONS_OF_STATE).reshape(-1, 3)
 
 
 def codons_from(bases: Bases) -> CodonSets:

@@ -32,6 +32,11 @@ class Edits:
         first, last, alt_length, ref_at, alt_at = (column[rows] for column in columns)
         return type(self)(first, last, alt_length, ref_at, alt_at, self.letters)
 
+    def spelling(self, row: int) -> tuple[str, str]:
+        ref = self.letters[self.ref_at[row] :][: self.last[row] - self.first[row] + 1]
+        alt = self.letters[self.alt_at[row] :][: self.alt_length[row]]
+        return ref.tobytes().decode(), alt.tobytes().decode()
+
     def read(self, at: Integers, length: Integers, strand: Integers) -> Bases:
         """Stretches of `letters`, end to end, each as its strand reads it."""
         step = spans(np.zeros_like(at), length)
@@ -61,17 +66,18 @@ def _joined(texts: Strings) -> tuple[NDArray[np.uint8], NDArray[np.int64], NDArr
 def _trim(edits: Edits, rows: Integers) -> None:
     """The end goes first, which leaves an indel leftmost, but a base is spared to pad it on the left."""
     for from_end, spared in ((True, 1), (False, 0), (True, 0)):
-        shared = _shared_letters(edits.take(rows), from_end, spared)
-        edits.alt_length[rows] -= shared
+        lengths = np.minimum(edits.last[rows] - edits.first[rows] + 1, edits.alt_length[rows])
+        some = rows[lengths > spared]
+        shared = _shared_letters(edits.take(some), from_end, lengths[lengths > spared] - spared)
+        edits.alt_length[some] -= shared
         if from_end:
-            edits.last[rows] -= shared
+            edits.last[some] -= shared
         else:
             for column in (edits.first, edits.ref_at, edits.alt_at):
-                column[rows] += shared
+                column[some] += shared
 
 
-def _shared_letters(edits: Edits, from_end: bool, spared: int) -> NDArray[np.int64]:
-    most = np.maximum(np.minimum(edits.ref_length, edits.alt_length) - spared, 0)
+def _shared_letters(edits: Edits, from_end: bool, most: Integers) -> NDArray[np.int64]:
     step = spans(np.zeros_like(most), most)
     ref, alt = (
         np.repeat(at + length - 1, most) - step if from_end else np.repeat(at, most) + step
@@ -84,7 +90,7 @@ def leading_run(flags: NDArray[np.bool_], lengths: Integers) -> NDArray[np.int64
     """For lists of flags laid end to end, how many are true before the first false."""
     starts = offsets_of(lengths)[:-1]
     stops = np.append(np.flatnonzero(~flags), len(flags))
-    return np.minimum(stops[np.searchsorted(stops, starts)] - starts, lengths)
+    return np.minimum(stops[offsets_of(~flags)[starts]] - starts, lengths)
 
 
 def _with_structural_spans(edits: Edits, alleles: Alleles) -> Edits:

@@ -26,7 +26,7 @@ def normalise(bundle: Bundle, alleles: Alleles) -> Alleles:
     padded_left = is_indel & (edits.first > alleles.pos)
     padded_right = is_indel & ~padded_left
     pos, last = edits.first - padded_left, edits.last + padded_right
-    longer = edits.letters[edits.ref_at + edits.ref_length + padded_right] != ord("\n")
+    longer = edits.letters[(edits.ref_at + edits.ref_length + padded_right) * small] != ord("\n")
     rows = np.flatnonzero(small & ((pos != alleles.pos) | longer))
     result = replace(
         alleles, **{name: getattr(alleles, name).copy() for name in ("pos", "end", "ref", "alt")}
@@ -39,9 +39,7 @@ def normalise(bundle: Bundle, alleles: Alleles) -> Alleles:
         result.alt[row] = alleles.alt[row][skip : skip + alt_length]
     result.pos[rows], result.end[rows] = pos[rows], last[rows]
     if bundle.has(DNA_FOLDER):
-        _left_align(
-            bundle, result, edits, np.flatnonzero(small & is_indel & (padded_right | can_shift(edits)))
-        )
+        _left_align(bundle, result, edits, np.flatnonzero(small & is_indel & can_shift(edits)))
     return result
 
 
@@ -51,9 +49,10 @@ def moved_letters(edits: Edits) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
 
 
 def can_shift(edits: Edits) -> NDArray[np.bool_]:
-    """An indel that ends in its own padding base is not leftmost, and no other is: DNA need not be read."""
+    """An indel is leftmost if its left padding is not its own last base: DNA need not be read."""
     at, length = moved_letters(edits)
-    return np.equal(edits.letters[edits.ref_at - 1], edits.letters.take(at + length - 1, mode="clip"))
+    padding = edits.letters[edits.ref_at - 1]
+    return np.logical_or(padding == edits.letters.take(at + length - 1, mode="clip"), padding == ord("\n"))
 
 
 def slack(edits: Edits, direction: Integers, bases_at: BasesAt) -> NDArray[np.int64]:
@@ -83,11 +82,14 @@ def _left_align(bundle: Bundle, alleles: Alleles, edits: Edits, rows: Integers) 
     shift -= dna_at(bundle, contig, indels.first - shift - 1) == ANY_BASE
     pos = indels.first - shift - 1
     padding = LETTER_OF_BASES[dna_at(bundle, contig, pos)].tobytes().decode()
-    at, length = moved_letters(indels)
     for index in np.flatnonzero(shift >= 0).tolist():
-        moved = indels.letters[at[index] : at[index] + length[index]].tobytes().decode()
-        cut = -shift[index] % len(moved)
-        short, long = padding[index], padding[index] + moved[cut:] + moved[:cut]
         row = rows[index]
-        alleles.ref[row], alleles.alt[row] = (short, long) if indels.alt_length[index] else (long, short)
-        alleles.pos[row], alleles.end[row] = pos[index], pos[index] + indels.ref_length[index]
+        alleles.ref[row], alleles.alt[row] = shifted_spelling(indels, index, shift[index], padding[index])
+        alleles.pos[row], alleles.end[row] = pos[index], pos[index] + len(alleles.ref[row]) - 1
+
+
+def shifted_spelling(indels: Edits, row: int, shift: int, padding: str) -> tuple[str, str]:
+    """REF and ALT of an indel that is moved left within its repeat."""
+    ref, alt = indels.spelling(row)
+    cut = -shift % len(ref + alt)
+    return padding + ref[cut:] + ref[:cut], padding + alt[cut:] + alt[:cut]

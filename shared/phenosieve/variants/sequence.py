@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from phenosieve.bundle.reader import Bundle
 from phenosieve.genome import CONTIGS
 from phenosieve.variants.alleles import Alleles, Kind
-from phenosieve.variants.codons import ANY_BASE, BASES_OF_LETTER, CODONS_OF_STATE, COMPLEMENT, Bases, bases_in
+from phenosieve.variants.codons import ANY_BASE, BASES_OF_LETTER, BASES_OF_STATE, COMPLEMENT, Bases
 from phenosieve.variants.placement import place
 from phenosieve.variants.transcripts import Integers, is_principal, on_axis, territories_of, transcripts_of
 
@@ -75,7 +75,7 @@ def coded_bases_at(bundle: Bundle, transcript: Integers, pos: Integers) -> Bases
     placed = place(models, transcript, pos, pos)
     rows = np.flatnonzero(placed.within_coding_exon)
     index, within = np.divmod(placed.coding_from[rows], 3)
-    found = bases_in(CODONS_OF_STATE[codons.state[codons.start[transcript[rows]] + index]], within)
+    found = BASES_OF_STATE[codons.state[codons.start[transcript[rows]] + index], within]
     bases = np.full(len(pos), ANY_BASE, dtype=np.uint8)
     bases[rows] = np.where(models.strand[transcript[rows]] > 0, found, COMPLEMENT[found])
     return bases

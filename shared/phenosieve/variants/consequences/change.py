@@ -13,6 +13,7 @@ from phenosieve.variants.terms import Consequence
 class ProteinChanges:
     certain: Terms
     possible: Terms  # holds the certain ones too
+    may_stop: NDArray[np.bool_]  # at the edit itself, rather than further on in a shifted frame
     residue: NDArray[np.integer]
     ref: NDArray[np.uint8]  # ASCII; 0 when unknown
     alt: NDArray[np.uint8]

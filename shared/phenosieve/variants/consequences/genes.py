@@ -13,7 +13,7 @@ from phenosieve.variants.regions import ranked_genes
 from phenosieve.variants.terms import Consequence
 from phenosieve.variants.transcripts import Integers, is_principal, territories_of
 
-_BATCH = 16_384  # alleles whose working arrays stay in the processor's cache
+_BATCH = 32_768  # alleles at a time, which bounds the working arrays
 _OUTSIDE = (
     Consequence.upstream_gene_variant | Consequence.downstream_gene_variant | Consequence.intergenic_variant
 )

@@ -11,7 +11,7 @@ from phenosieve.variants.codons import (
     residue_of,
 )
 from phenosieve.variants.consequences.change import ProteinChanges
-from phenosieve.variants.consequences.flags import Terms, when
+from phenosieve.variants.consequences.flags import Terms, has, when
 from phenosieve.variants.consequences.rewrite import Flags, Rewrite, rewrite_of
 from phenosieve.variants.edits import Edits, leading_run
 from phenosieve.variants.terms import Consequence
@@ -32,6 +32,8 @@ def rewritten_codons(bundle: Bundle, edits: Edits, transcript: Integers, coding:
     unchanged = leading_run(same, rewrite.new_count)
     substituted = (growth == 0) & ~at_start & ~at_stop
     certain, possible = _start_and_stop_terms(rewrite, at_start, at_stop)
+    by_length *= ~has(certain, Consequence.start_lost)  # without a start there is no frame to shift
+    may_stop = has(possible, Consequence.stop_gained) | (rewrite.straddling & STOPS[rewrite.code] != 0)
     differs = substituted & rewrite.any_new(~may_be_same)
     silent = substituted & (unchanged == rewrite.new_count)
     sure = when(differs & (possible == 0), Consequence.missense_variant) | when(
@@ -40,13 +42,14 @@ def rewritten_codons(bundle: Bundle, edits: Edits, transcript: Integers, coding:
     maybe = when(substituted & ~silent & (certain == 0), Consequence.missense_variant)
     maybe |= when(substituted & ~differs, Consequence.synonymous_variant)
     # A frameshift ends in a stop anyway, so a doubt about the very next codon is not worth a label.
-    possible = np.where(growth % 3 != 0, certain, possible)
+    possible = np.where((growth % 3 != 0) & ~at_start & ~at_stop, certain, possible)
     skipped = np.where(substituted & ~silent, unchanged, 0)
     old = np.append(rewrite.old, np.uint8(0))[offsets_of(rewrite.old_count)[:-1] + skipped]
     new = np.append(residue_of(rewrite.new, rewrite.new_code), np.uint8(0))
     return ProteinChanges(
         certain=by_length | certain | sure,
         possible=by_length | possible | sure | maybe,
+        may_stop=may_stop,
         residue=coding // 3 + skipped + 1,
         ref=old * (rewrite.old_count > 0),
         alt=new[offsets_of(rewrite.new_count)[:-1] + skipped] * (growth == 0),

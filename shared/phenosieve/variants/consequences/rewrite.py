@@ -11,6 +11,7 @@ from phenosieve.columns import offsets_of, spans
 from phenosieve.genome import MT
 from phenosieve.variants.codons import (
     ANY_BASE,
+    BASES_OF_STATE,
     CODONS_OF_STATE,
     RESIDUE_OF_STATE,
     Bases,
@@ -18,7 +19,7 @@ from phenosieve.variants.codons import (
     bases_of,
     codons_from,
 )
-from phenosieve.variants.edits import Edits, leading_run
+from phenosieve.variants.edits import Edits
 from phenosieve.variants.sequence import codons_of
 from phenosieve.variants.transcripts import Integers, transcripts_of
 
@@ -34,22 +35,39 @@ class Rewrite:
     old: NDArray[np.uint8]  # residues, 0 when unknown
     base_count: Integers  # [edits]
     bases: Bases
+    next_state: NDArray[np.uint8]  # [edits]: the codon after those touched
 
     @cached_property
     def new_count(self) -> Integers:
         return self.base_count // 3
 
     @cached_property
+    def owner(self) -> Integers:
+        """The edit that each new codon belongs to."""
+        return np.repeat(np.arange(len(self.code)), self.new_count)
+
+    @cached_property
     def new_code(self) -> Integers:
-        return np.repeat(self.code, self.new_count)
+        return self.code[self.owner]
 
     @cached_property
     def new(self) -> CodonSets:
         """Whole codons only."""
         return codons_from(self.bases[spans(offsets_of(self.base_count)[:-1], 3 * self.new_count)])
 
+    @property
+    def straddling(self) -> CodonSets:
+        """For each edit, the codon that its spare bases begin in a shifted frame; none when there are none."""
+        spare, end = self.base_count % 3, offsets_of(self.base_count)[1:]
+        last_two = np.append(self.bases, np.uint8(ANY_BASE)).take(end[:, None] - (2, 1), mode="clip")
+        around = np.hstack((last_two, BASES_OF_STATE[self.next_state, :2]))
+        codons = codons_from(np.where(spare[:, None] == 2, around[:, :3], around[:, 1:]).ravel())
+        return codons * (spare > 0)
+
     def any_new(self, flags: Flags) -> Flags:
-        return leading_run(~flags, self.new_count) < self.new_count
+        found = np.zeros(len(self.code), dtype=bool)
+        found[self.owner[flags]] = True
+        return found
 
     def new_among(self, codons: CodonSets) -> tuple[Flags, Flags]:
         """Whether each new codon surely is, and whether it may be, one of these."""
@@ -76,4 +94,5 @@ def rewrite_of(bundle: Bundle, edits: Edits, transcript: Integers, coding: Integ
     bases[spans(new_at + lead, edits.alt_length)] = edits.read(edits.alt_at, edits.alt_length, strand)
     bases[spans(new_at + base_count - trail, trail)] = old_bases[spans(old_at + 3 * old_count - trail, trail)]
     code = (models.contig[transcript] == MT).astype(np.intp)
-    return Rewrite(code, old_count, RESIDUE_OF_STATE[state] * (narrowed != 0), base_count, bases)
+    following = table.state.take(table.start[transcript] + coding // 3 + old_count, mode="clip")
+    return Rewrite(code, old_count, RESIDUE_OF_STATE[state] * (narrowed != 0), base_count, bases, following)

@@ -67,6 +67,7 @@ def substituted_codons(
     return ProteinChanges(
         certain=np.where(np.bitwise_count(possible) == 1, possible, np.uint32(0)),
         possible=possible,
+        may_stop=can_be(stop),
         residue=index + 1,
         ref=np.where(trusted, RESIDUE_OF_STATE[state], np.uint8(0)),
         alt=np.where(can_be(~_MADE_RESIDUE[code, place, base, new]), np.uint8(0), new),

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
 from phenosieve.variants.alleles import Alleles, Kind
+from phenosieve.variants.consequences.decay import escapes_decay
 from phenosieve.variants.consequences.flags import has
 from phenosieve.variants.consequences.location import location_terms, splice_distance
 from phenosieve.variants.consequences.protein import rewritten_codons
@@ -14,10 +15,10 @@ from phenosieve.variants.edits import Edits, edits_of
 from phenosieve.variants.effects import Effects
 from phenosieve.variants.placement import Placements, place
 from phenosieve.variants.terms import Consequence
-from phenosieve.variants.transcripts import Integers, Transcripts, transcripts_of
+from phenosieve.variants.transcripts import LAST_POSITION, Integers, Transcripts, transcripts_of
 
-# Decay needs a splice junction more than this far past the stop codon.
-_DECAY_MARGIN = 50
+_CODING_BY_LOCATION = Consequence.coding_sequence_variant | Consequence.start_lost | Consequence.stop_lost
+_ENDS_EARLY = Consequence.stop_gained | Consequence.frameshift_variant
 
 
 def effects_on(bundle: Bundle, alleles: Alleles, transcript: Integers) -> Effects:
@@ -30,36 +31,61 @@ def effects_of_edits(
 ) -> Effects:
     """For pairs of an allele's row and a transcript."""
     models, kind = transcripts_of(bundle), alleles.kind[rows]
-    placed = place(models, transcript, edits.first[rows], edits.last[rows])
+    # On a contig without genes the nearest transcript is on another, and so is far away.
+    away = np.where(models.contig[transcript] == alleles.contig[rows], 0, LAST_POSITION // 2)
+    placed = place(models, transcript, edits.first[rows] + away, edits.last[rows] + away)
     effects = _located(models, placed)
-    small = kind == Kind.SMALL.value
-    translated = small & placed.within_coding_exon
-    single = (placed.length == 1) & (edits.alt_length[rows] == 1)
-    for which, translate in (
-        (translated & single, substituted_codons),
-        (translated & ~single, rewritten_codons),
-    ):
-        if len(pairs := np.flatnonzero(which)):
-            change = translate(bundle, edits.take(rows[pairs]), transcript[pairs], placed.coding_from[pairs])
-            effects.terms[pairs] = effects.terms[pairs] & ~np.uint32(_CODING_BY_LOCATION) | change.terms
-            effects.open_terms[pairs] = change.open_terms
-            effects.residue[pairs] = change.residue
-            effects.ref_amino_acid[pairs], effects.alt_amino_acid[pairs] = change.ref, change.alt
-    if len(pairs := np.flatnonzero(~small)):
+    may_stop = _add_protein_changes(bundle, effects, edits, rows, placed, kind == Kind.SMALL.value)
+    if len(pairs := np.flatnonzero(kind != Kind.SMALL.value)):
         effects.terms[pairs], effects.open_terms[pairs] = structural_terms(
             models, alleles[rows[pairs]], placed[pairs], effects.terms[pairs]
         )
-    # Only on a contig without genes is the nearest transcript on another.
-    effects.terms[models.contig[transcript] != alleles.contig[rows]] = Consequence.intergenic_variant
-    ends_early = has(
-        effects.terms | effects.open_terms, Consequence.stop_gained | Consequence.frameshift_variant
-    )
-    pairs = np.flatnonzero(ends_early)
-    effects.escapes_decay[pairs] = _escapes_decay(models, transcript[pairs], effects.residue[pairs])
+    _add_decay(bundle, effects, placed, edits.alt_length[rows], kind, may_stop)
     return effects
 
 
-_CODING_BY_LOCATION = Consequence.coding_sequence_variant | Consequence.start_lost | Consequence.stop_lost
+def _add_protein_changes(
+    bundle: Bundle,
+    effects: Effects,
+    edits: Edits,
+    rows: Integers,
+    placed: Placements,
+    small: NDArray[np.bool_],
+) -> NDArray[np.bool_]:
+    """Returns whether the new codons may hold a stop."""
+    may_stop = np.zeros(len(rows), dtype=bool)
+    translated = small & placed.within_coding_exon
+    single = (placed.length == 1) & (edits.alt_length[rows] == 1)
+    for which, translate in ((single, substituted_codons), (~single, rewritten_codons)):
+        pairs = np.flatnonzero(translated & which)
+        change = translate(
+            bundle, edits.take(rows[pairs]), placed.transcript[pairs], placed.coding_from[pairs]
+        )
+        effects.terms[pairs] = effects.terms[pairs] & ~np.uint32(_CODING_BY_LOCATION) | change.terms
+        effects.open_terms[pairs] = change.open_terms
+        effects.residue[pairs] = change.residue
+        effects.ref_amino_acid[pairs], effects.alt_amino_acid[pairs] = change.ref, change.alt
+        may_stop[pairs] = change.may_stop
+    return may_stop
+
+
+def _add_decay(
+    bundle: Bundle,
+    effects: Effects,
+    placed: Placements,
+    alt_length: Integers,
+    kind: Integers,
+    may_stop: NDArray[np.bool_],
+) -> None:
+    pairs = np.flatnonzero(has(effects.terms | effects.open_terms, _ENDS_EARLY))
+    terms, replaced = effects.terms[pairs], placed.coding_bases[pairs]
+    reads_on = has(terms, Consequence.frameshift_variant) & ~may_stop[pairs]
+    growth = np.where(kind[pairs] == Kind.DUPLICATION, replaced, alt_length[pairs] - replaced) * reads_on
+    # After a tandem duplication, the reading goes on from the start of the second copy.
+    coding = np.where(
+        reads_on & (kind[pairs] != Kind.DUPLICATION), placed.coding_to[pairs], placed.coding_from[pairs]
+    )
+    effects.escapes_decay[pairs] = escapes_decay(bundle, placed.transcript[pairs], coding, growth)
 
 
 def _located(models: Transcripts, placed: Placements) -> Effects:
@@ -79,8 +105,3 @@ def _located(models: Transcripts, placed: Placements) -> Effects:
         splice_distance=splice_distance(placed),
         escapes_decay=np.zeros(size, dtype=bool),
     )
-
-
-def _escapes_decay(models: Transcripts, transcript: Integers, residue: Integers) -> NDArray[np.bool_]:
-    last_junction = models.exon_before[models.exon_offsets[transcript + 1] - 1]
-    return models.leader_length[transcript] + 3 * residue >= last_junction - _DECAY_MARGIN

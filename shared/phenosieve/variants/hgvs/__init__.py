@@ -9,7 +9,7 @@ from phenosieve.variants.hgvs.protein import protein_descriptions
 
 
 def hgvs_of(bundle: Bundle, alleles: Alleles, effects: Effects) -> tuple[list[str | None], list[str | None]]:
-    """Row for row, such as `NM_000141.5:c.1694A>C` and `p.(Glu565Ala)`; None where there is nothing to say."""
+    """Row for row, such as `NM_000141.5:c.1694A>C` and `p.(Glu565Ala)`; None where none applies."""
     edits = edits_of(alleles)
     return (
         nucleotide_descriptions(bundle, alleles, edits, effects),

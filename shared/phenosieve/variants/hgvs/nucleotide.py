@@ -75,8 +75,7 @@ def _shifts(
 
 
 def _change(edits: Edits, shifts: _Shifts, row: int, strand: int) -> str:
-    ref = edits.letters[edits.ref_at[row] :][: edits.last[row] - edits.first[row] + 1].tobytes().decode()
-    alt = edits.letters[edits.alt_at[row] :][: edits.alt_length[row]].tobytes().decode()
+    ref, alt = edits.spelling(row)
     if not alt:
         return "del" if ref else ""
     turn = shifts.distance[row] % len(alt)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from os.path import commonprefix
 
 import numpy as np
 
@@ -10,14 +9,13 @@ from phenosieve.bundle.reader import Bundle
 from phenosieve.columns import offsets_of
 from phenosieve.variants.alleles import Alleles, Kind
 from phenosieve.variants.codons import (
+    BASES_OF_STATE,
     CODONS_OF_RESIDUE,
-    CODONS_OF_STATE,
     COMPLEMENT,
     RESIDUE_OF_STATE,
     RESIDUES,
     STOPS,
     Bases,
-    bases_of,
     codons_from,
     residue_of,
 )
@@ -83,11 +81,11 @@ class _Mutant:
     def _read_on(self, old: str) -> str:
         """Through a shifted frame or a lost stop codon."""
         bases = np.concatenate(
-            (self.bases, bases_of(CODONS_OF_STATE[self._states()[self.end :]]), self._trailer())
+            (self.bases, BASES_OF_STATE[self._states()[self.end :]].ravel(), self._trailer())
         )
         codons = codons_from(bases[: len(bases) // 3 * 3])
         new = residue_of(codons, self.code).tobytes().decode()
-        same = len(commonprefix([old[self.start :].partition(_UNKNOWN)[0], new]))
+        same = _alike(old[self.start :].partition(_UNKNOWN)[0], new)
         at = self.start + same
         if at == len(old):
             return _named("*", at, "=")
@@ -127,7 +125,7 @@ def _mutants(bundle: Bundle, edits: Edits, transcript: Integers, coding: Integer
 def _in_frame(old: str, start: int, replacement: str, end: int) -> str:
     kept, stop, _ = replacement.partition("*")
     new = old[:start] + (kept + stop if stop else replacement + old[end:])
-    at = start + len(commonprefix([old[start:].partition(_UNKNOWN)[0], new[start:]]))
+    at = start + _alike(old[start:].partition(_UNKNOWN)[0], new[start:])
     if at == len(old):
         return _named(old[start], start + 1, "=")
     if new[at] == "*" and stop:
@@ -135,7 +133,7 @@ def _in_frame(old: str, start: int, replacement: str, end: int) -> str:
     if stop and end < len(old):
         gone, come = old[at:end], new[at:]
     else:
-        tail = len(commonprefix([old[at:][::-1], new[at:][::-1]]))
+        tail = _alike(old[at:][::-1], new[at:][::-1])
         gone, come = old[at : len(old) - tail], new[at : len(new) - tail]
     if _UNKNOWN in come or old[at] == _UNKNOWN:
         return _named(old[at], at + 1, "?")
@@ -166,3 +164,9 @@ def _named(residue: str, number: int, change: str) -> str:
 
 def _spelled(residues: str) -> str:
     return residues.translate(_THREE_LETTERS)
+
+
+def _alike(one: str, other: str) -> int:
+    """How many letters two strings share at their start."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((index for index, (ours, theirs) in pairs if ours != theirs), min(len(one), len(other)))

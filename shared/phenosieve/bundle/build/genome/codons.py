@@ -48,7 +48,11 @@ class CodonBook:
         """For one gene: `proteins` are unnamed isoforms of it, and `own` goes by RefSeq accession."""
         distinct = list({_key(model): model for model in reversed(models) if _is_whole(model)}.values())
         for protein in proteins:
-            self._spread(protein, [m for m in distinct if m.codon_count == len(protein) + 1], distinct)
+            fitting = [model for model in distinct if model.codon_count == len(protein) + 1]
+            while fitting:  # once for each copy of the gene, as on X and Y
+                rivals = [model for model in fitting if model.overlaps(fitting[-1])]
+                fitting = [model for model in fitting if not model.overlaps(fitting[-1])]
+                self._spread(protein, rivals, distinct)
         for model in reversed(models):
             protein = own.get(unversioned(model.protein), b"")
             if _is_whole(model) and model.codon_count == len(protein) + 1:
@@ -94,8 +98,6 @@ class CodonBook:
 
         Where several isoforms have the protein's length, only the codons on which they all agree are sure.
         """
-        if not fitting:
-            return
         source, states = fitting[-1], protein.translate(_STATE_OF_LETTER)
         for rival in fitting[:-1]:
             agreed = bytearray([UNKNOWN]) * len(states)
@@ -153,7 +155,8 @@ def _shared_bases(source: Model, target: Model) -> list[list[int]]:
     i = j = our_before = their_before = 0
     while i < len(ours) and j < len(theirs):
         (our_first, our_last), (their_first, their_last) = ours[i], theirs[j]
-        first, last = max(our_first, their_first), min(our_last, their_last)
+        first = our_first if our_first > their_first else their_first
+        last = our_last if our_last < their_last else their_last
         if first <= last:
             at, target_at = our_before + first - our_first, their_before + first - their_first
             if runs and at - runs[-1][0] == target_at - runs[-1][1] == runs[-1][2]:

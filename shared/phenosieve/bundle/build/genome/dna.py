@@ -19,18 +19,24 @@ _NUMBER_OF_LETTER = bytes(b"ACGT".index(letter) if letter in b"ACGT" else _UNKNO
 
 
 def read_contigs(source: Source, assembly: Assembly) -> Iterator[tuple[int, Dna]]:
+    found = False
     for name, pieces in read_pieces(source):
         if (contig := contig_index(name)) is None:
             continue
         dna, length = _packed(contig, pieces)
         expected = CONTIG_LENGTHS[assembly][contig]
         if length == expected:
+            found = True
             yield contig, dna
         elif contig != MT:  # hg19's mitochondrion is not rCRS, and is passed over
             raise InputError(
                 f"{name} has {length:,} bases in {source.name} and {expected:,} in {assembly}: "
                 "the file is cut off, or of another assembly."
             )
+    if not found:
+        raise InputError(
+            f"{source.name} has no human chromosome under a name such as 1, chr1 or NC_000001.11."
+        )
 
 
 def _packed(contig: int, pieces: Iterable[bytes]) -> tuple[Dna, int]:

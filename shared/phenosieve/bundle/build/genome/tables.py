@@ -42,8 +42,8 @@ def with_windows(models: Sequence[Model]) -> Iterator[tuple[Model, list[Span]]]:
                 for (first, last), feature in zip(model.exons, features, strict=True)
                 if feature not in seen
             ]
-            low = min(other.first for other in earlier if other.overlaps(model))
-            high = max(other.last for other in earlier if other.overlaps(model))
+            beside = [other for other in earlier if other.overlaps(model)]
+            low, high = min([other.first for other in beside]), max([other.last for other in beside])
             windows += [
                 span for span in ((model.first, low - 1), (high + 1, model.last)) if span[0] <= span[1]
             ]

@@ -1,8 +1,10 @@
 """The step that writes transcripts and their sequence."""
 
+import gc
 import shutil
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -21,14 +23,25 @@ from phenosieve.variants.sequence import CODONS_TABLE, DNA_FOLDER, EXONIC_DNA_TA
 from phenosieve.variants.transcripts import TERRITORIES_TABLE, TRANSCRIPTS_TABLE, Transcripts, is_principal
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Millions of exons and no cycles: looking for cycles would take a quarter of the step's time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_without_collection()
 def import_transcripts(context: Context) -> None:
     genes, source = genes_of(context.bundle), context.one("refseq")
     mane = read_mane(context.all("mane"), genes)
     by_gene = gene_models(read_rows(source), mane, genes, context.writer.assembly)
     kept = [pair for models in by_gene.values() for pair in with_windows(models)]
     models = [model for model, _ in kept]
-    if all(model.contig == MT for model in models):
-        raise InputError(f"{source.name} has no transcript of a gene that HGNC lists.")
+    if not any(model.coding and model.contig != MT for model in models):
+        raise InputError(f"{source.name} has no transcript of a coding gene that HGNC lists.")
     table = transcript_table(models)
     landmarks = np.flatnonzero(is_principal(table.role) & (genes.locus[table.gene] != Locus.PSEUDOGENE))
     context.writer.put(TRANSCRIPTS_TABLE, table)
