@@ -97,6 +97,10 @@ def entities_of(bundle: Bundle) -> PhenotypeEntities:
     return bundle.table(PhenotypeEntities, ENTITIES_TABLE)
 
 
+def in_phenomenet(bundle: Bundle, hpo_sets: Ragged) -> Ragged:
+    return Ragged(hpo_sets.offsets, gene_phenotypes_of(bundle).of_hpo[hpo_sets.values])
+
+
 def patient_lineages(bundle: Bundle, tables: ICTables, hpo_rows: TermRows) -> list[Lineage]:
     terms = gene_phenotypes_of(bundle).of_hpo[np.asarray(hpo_rows, dtype=np.intp)]
     return tables.lineages(PHENOMENET_BY_GENE, terms.tolist())

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from phenosieve.bundle.build.phenomenet.expressions import (
@@ -28,6 +28,8 @@ class PhenotypeClasses:
     labels: dict[str, str] = field(default_factory=dict)
     axioms: list[Axiom] = field(default_factory=list)
     entities: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    _defined: dict[Rewritten, str] = field(default_factory=dict)
+    _paired: set[str] = field(default_factory=set)
 
     def add_ontology(self, ontology: Ontology, definitions: Mapping[str, Rewritten]) -> None:
         """HP or MP: its own hierarchy, and its terms' definitions."""
@@ -37,8 +39,10 @@ class PhenotypeClasses:
         self.axioms += [Axiom(ids[child], ids[parent]) for child, parent in links]
         self.axioms += [Axiom(root, Phene(THING, THING).expression, True) for root in _ROOTS if root in ids]
         sharing: dict[Rewritten, list[int]] = defaultdict(list)
+        phenotypes = {ids[row] for row in ontology.descendants.take(ontology.rows(_ROOTS)).values.tolist()}
         for row, term in enumerate(ids):
-            if term in definitions:
+            # Old definitions build on terms that have since been retired or moved.
+            if term in definitions and {term, *definitions[term].phenotypes} <= phenotypes:
                 sharing[definitions[term]].append(row)
         for definition, rows in sharing.items():
             for row in rows:
@@ -64,14 +68,16 @@ class PhenotypeClasses:
         self.axioms.append(Axiom(term, extra))
         self.entities[term] |= classes_in(entity)
 
-    def add_links(self, links: Iterable[Axiom]) -> None:
-        """Between phenotypes; one that names an unknown term is dropped."""
-        self.axioms += [
-            link for link in links if link.subject in self.labels and link.expression in self.labels
-        ]
+    def add_mapping(self, human: str, mouse: str) -> None:
+        """Equate an HP and an MP term. A second counterpart is refused: it would merge one species' terms."""
+        if {human, mouse} <= self.labels.keys() and not {human, mouse} & self._paired:
+            self.axioms.append(Axiom(human, mouse, defines=True))
+            self._paired |= {human, mouse}
 
     def _define(self, term: str, definition: Rewritten, defines: bool) -> None:
         self.axioms.append(Axiom(term, definition.expression, defines))
+        if defines and (twin := self._defined.setdefault(definition, term)) != term:
+            self._paired |= {term, twin}
         for phene in definition.phenes:
             if phene.entity != THING:
                 self.add_entity(term, affected(phene.entity))

@@ -74,7 +74,8 @@ def _fingerprint(context: Context) -> str:
                 f"{source.info.model_dump_json()} {source.spec.columns} {source.spec.options}".encode()
             )
     for module in sorted(Path(__file__).parent.glob("*.py")):
-        digest.update(module.read_bytes())
+        if module.name != "steps.py":  # it only uses the result
+            digest.update(module.read_bytes())
     return digest.hexdigest()[:24]
 
 
@@ -126,7 +127,8 @@ def _add_fish(context: Context, classes: PhenotypeClasses, support: Support) -> 
 
 def _add_curated_links(context: Context, classes: PhenotypeClasses) -> None:
     for source in context.all("phenotype_mappings"):
-        classes.add_links(mapped_phenotypes(source))
+        for human, mouse in mapped_phenotypes(source):
+            classes.add_mapping(human, mouse)
     for source in context.all("phenotype_entities"):
         for term, entity in stated_entities(source):
             if term in classes.labels:

@@ -63,14 +63,20 @@ def _owl_syntax(source: Source) -> str | None:
 
 def owl_definitions(source: Source) -> Iterator[tuple[str, Expression]]:
     """The equivalence axioms that are in OWL EL. The file's imports are not followed."""
-    from pyhornedowl import model, open_ontology_from_string
+    import pyhornedowl.model as model
+    from pyhornedowl import open_ontology_from_string
 
     syntax: Any = _owl_syntax(source)
+    with source.text() as file:
+        text = file.read()
     try:
-        with source.text() as text:
-            ontology = open_ontology_from_string(text.read(), syntax)
-    except ValueError as error:
-        raise InputError(f"{source.name} is not an OWL file: {str(error)[:200]}") from error
+        ontology = open_ontology_from_string(text, syntax)
+    except (KeyboardInterrupt, MemoryError):
+        raise
+    except BaseException as error:  # the parser panics on bad XML, and a panic is no Exception
+        raise InputError(f"{source.name} is not an OWL file.") from error
+    if not ontology.get_classes():
+        raise InputError(f"{source.name} has no classes: is it an OWL file?")
     for axiom in ontology.get_axioms():
         if isinstance(axiom.component, model.EquivalentClasses):
             sides = list(map(_expression, axiom.component.first))
@@ -80,7 +86,7 @@ def owl_definitions(source: Source) -> Iterator[tuple[str, Expression]]:
 
 
 def _expression(owl: Any) -> Expression | None:
-    from pyhornedowl import model
+    import pyhornedowl.model as model
 
     if isinstance(owl, model.Class):
         return id_of_iri(str(owl.first))

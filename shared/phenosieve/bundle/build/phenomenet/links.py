@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from phenosieve.bundle.build.phenomenet.expressions import Axiom, id_of_iri, prefix_of
+from phenosieve.bundle.build.phenomenet.expressions import id_of_iri, prefix_of
 from phenosieve.bundle.build.phenomenet.phene import PHENOTYPE_PREFIXES
 from phenosieve.bundle.build.phenomenet.support import mappings
 from phenosieve.bundle.build.sources import Source
@@ -11,8 +11,8 @@ from phenosieve.bundle.build.sources import Source
 _EXACT = ("skos:exactMatch", "semapv:crossSpeciesExactMatch")
 
 
-def mapped_phenotypes(source: Source) -> list[Axiom]:
-    """Equivalences from an SSSOM table's exact matches, direct or by way of a uPheno class.
+def mapped_phenotypes(source: Source) -> list[tuple[str, str]]:
+    """The HP and MP terms that an SSSOM table matches exactly, directly or by way of a uPheno class.
 
     A term with several exact matches is left out: it would make them equal to each other.
     """
@@ -22,7 +22,7 @@ def mapped_phenotypes(source: Source) -> list[Axiom]:
             groups[subject] |= {term for term in (subject, other) if prefix_of(term) in PHENOTYPE_PREFIXES}
     uses = Counter(term for group in groups.values() for term in group)
     return [
-        Axiom(min(group), max(group), defines=True)
+        (min(group), max(group))
         for group in groups.values()
         if sorted(map(prefix_of, group)) == list(PHENOTYPE_PREFIXES)
         and all(uses[term] == 1 for term in group)

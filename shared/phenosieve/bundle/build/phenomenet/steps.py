@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from phenosieve.bundle.build import labelled
 from phenosieve.bundle.build.phenomenet.classify import CLASSIFIED_KINDS, Mutants, classified
 from phenosieve.bundle.build.phenomenet.organisms import Orthologs, fish_orthologs, mouse_orthologs
 from phenosieve.bundle.build.step import Context, Step
@@ -60,5 +61,6 @@ STEPS = [
         build_phenomenet,
         kinds=(*CLASSIFIED_KINDS, "mouse_orthologs", "fish_orthologs"),
         after=("hpo",),
-    )
+    ),
+    *labelled.STEPS,
 ]

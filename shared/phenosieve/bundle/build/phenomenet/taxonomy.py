@@ -9,7 +9,7 @@ from phenosieve.phenotype.ontology import Ontology
 
 
 def ontology_from_closure(ids: Sequence[str], labels: Sequence[str], closure: Sequence[set[int]]) -> Ontology:
-    """Equivalent classes are each other's ancestors; in `parents`, which has no cycle, the first stands for all."""
+    """Equivalent classes are ancestors of each other. In `parents`, a DAG, the first stands for all."""
     head = [min(above for above in closure[term] if term in closure[above]) for term in range(len(ids))]
 
     def parents(term: int) -> list[int]:
