@@ -90,7 +90,8 @@ def leading_run(flags: NDArray[np.bool_], lengths: Integers) -> NDArray[np.int64
     """For lists of flags laid end to end, how many are true before the first false."""
     starts = offsets_of(lengths)[:-1]
     stops = np.append(np.flatnonzero(~flags), len(flags))
-    return np.minimum(stops[offsets_of(~flags)[starts]] - starts, lengths)
+    run: NDArray[np.int64] = stops[offsets_of((~flags).view(np.uint8))[starts]] - starts
+    return np.where(run < lengths, run, lengths)
 
 
 def _with_structural_spans(edits: Edits, alleles: Alleles) -> Edits:

@@ -52,7 +52,7 @@ def can_shift(edits: Edits) -> NDArray[np.bool_]:
     """An indel is leftmost if its left padding is not its own last base: DNA need not be read."""
     at, length = moved_letters(edits)
     padding = edits.letters[edits.ref_at - 1]
-    return np.logical_or(padding == edits.letters.take(at + length - 1, mode="clip"), padding == ord("\n"))
+    return np.where(padding == ord("\n"), True, padding == edits.letters.take(at + length - 1, mode="clip"))
 
 
 def slack(edits: Edits, direction: Integers, bases_at: BasesAt) -> NDArray[np.int64]:
@@ -64,7 +64,9 @@ def slack(edits: Edits, direction: Integers, bases_at: BasesAt) -> NDArray[np.in
         strides = np.full(len(moving), stride)
         rows, step = np.repeat(moving, stride), spans(distance[moving], strides)
         right = direction[rows] > 0
-        own = BASES_OF_LETTER[edits.letters[at[rows] + np.where(right, step, -1 - step) % length[rows]]]
+        own = BASES_OF_LETTER[
+            edits.letters[at[rows] + np.mod(np.where(right, step, -1 - step), length[rows])]
+        ]
         passed = bases_at(rows, np.where(right, edits.last[rows] + 1 + step, edits.first[rows] - 1 - step))
         run = leading_run((own == passed) & (own != ANY_BASE), strides)
         distance[moving] += run

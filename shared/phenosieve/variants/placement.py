@@ -57,7 +57,8 @@ class Placements(Columns):
 
     @property
     def coding_bases(self) -> NDArray[np.int64]:
-        return np.maximum(np.minimum(self.coding_to, self.coding_length) - np.maximum(self.coding_from, 0), 0)
+        low, high = np.maximum(self.coding_from, 0), np.minimum(self.coding_to, self.coding_length)
+        return np.where(high > low, high - low, 0)
 
     @property
     def within_coding_exon(self) -> NDArray[np.bool_]:

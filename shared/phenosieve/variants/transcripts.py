@@ -19,7 +19,7 @@ LAST_POSITION = (1 << POSITION_BITS) - 1
 
 def on_axis(group: Integers | int, pos: Integers | int) -> NDArray[np.int64]:
     """Lay contigs, or transcripts, end to end, so that one sorted array serves them all."""
-    return (np.asarray(group, dtype=np.int64) << POSITION_BITS) + np.clip(pos, 0, LAST_POSITION)
+    return np.asarray((np.asarray(group, dtype=np.int64) << POSITION_BITS) + np.clip(pos, 0, LAST_POSITION))
 
 
 def along_strand(strand: Integers | int, pos: Integers) -> NDArray[np.int64]:

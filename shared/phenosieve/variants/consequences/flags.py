@@ -13,7 +13,7 @@ def when(condition: NDArray[np.bool_], term: Consequence) -> Terms:
 
 
 def has(terms: Terms, any_of: Consequence) -> NDArray[np.bool_]:
-    return np.not_equal(terms & np.uint32(any_of), 0)
+    return (terms & np.uint32(any_of)).astype(bool)
 
 
 def worst(terms: Terms) -> NDArray[np.uint8]:

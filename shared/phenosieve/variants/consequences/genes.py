@@ -38,7 +38,7 @@ def effects_of(bundle: Bundle, alleles: Alleles) -> tuple[NDArray[np.int64], Eff
     return rows, Effects.concat([effects for _, effects in parts])
 
 
-def _effects_of_batch(bundle: Bundle, alleles: Alleles) -> tuple[Integers, Effects]:
+def _effects_of_batch(bundle: Bundle, alleles: Alleles) -> tuple[NDArray[np.int64], Effects]:
     edits = edits_of(alleles)
     rows, transcript = territories_of(bundle).overlapping(
         alleles.contig, np.minimum(edits.first, edits.last), np.maximum(edits.first, edits.last)
@@ -46,7 +46,7 @@ def _effects_of_batch(bundle: Bundle, alleles: Alleles) -> tuple[Integers, Effec
     effects = effects_of_edits(bundle, alleles, edits, rows, transcript)
     chosen = _best_in_each_gene(rows, effects)
     chosen = chosen[_worth_a_row(bundle, rows[chosen], effects, chosen)]
-    return rows[chosen], effects[chosen]
+    return rows[chosen].astype(np.int64), effects[chosen]
 
 
 def _best_in_each_gene(rows: Integers, effects: Effects) -> Integers:

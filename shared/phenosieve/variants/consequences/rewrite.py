@@ -57,7 +57,7 @@ class Rewrite:
 
     @property
     def straddling(self) -> CodonSets:
-        """For each edit, the codon that its spare bases begin in a shifted frame; none when there are none."""
+        """For each edit, the codon that its spare bases begin in a shifted frame; else the empty set."""
         spare, end = self.base_count % 3, offsets_of(self.base_count)[1:]
         last_two = np.append(self.bases, np.uint8(ANY_BASE)).take(end[:, None] - (2, 1), mode="clip")
         around = np.hstack((last_two, BASES_OF_STATE[self.next_state, :2]))

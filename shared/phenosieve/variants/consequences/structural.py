@@ -103,7 +103,7 @@ def _truncated(located: Terms) -> Terms:
 
 
 def _before_stop(placed: Placements) -> NDArray[np.bool_]:
-    return np.logical_or(placed.coding_from < placed.coding_length, placed.coding_length == 0)
+    return np.where(placed.coding_length > 0, placed.coding_from < placed.coding_length, True)
 
 
 def _is_internal(placed: Placements) -> NDArray[np.bool_]:

@@ -50,7 +50,7 @@ def substituted_codons(
     )
 
     def can_be(outcome: CodonSets) -> NDArray[np.bool_]:
-        return (codons & outcome != 0) | (alt == ANY_BASE)
+        return np.where(alt == ANY_BASE, True, codons & outcome != 0)
 
     stop, silent = _MADE_RESIDUE[code, place, base, ord("*")], _SILENT[code, place, base]
     start, inner = _MADE_START[code, place, base], ~is_start & ~is_stop

@@ -59,7 +59,7 @@ def _packed(contig: int, pieces: Iterable[bytes]) -> tuple[Dna, int]:
 
 def _four_to_a_byte(numbers: bytes) -> bytes:
     words = np.frombuffer(numbers, dtype="<u4") & 0x03030303
-    return (words | words >> 6 | words >> 12 | words >> 18).astype(np.uint8).tobytes()
+    return bytes((words | words >> 6 | words >> 12 | words >> 18).astype(np.uint8))
 
 
 def around_exons(dna: Dna, models: Transcripts, contig: int) -> Dna:

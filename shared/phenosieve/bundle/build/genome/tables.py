@@ -56,7 +56,8 @@ def with_windows(models: Sequence[Model]) -> Iterator[tuple[Model, list[Span]]]:
 def _exon_features(model: Model) -> list[tuple[int, ...]]:
     """Exons with equal features give a variant the same terms."""
     low, high = model.coding or (0, 0)
-    features, coded = [], 0
+    features: list[tuple[int, ...]] = []
+    coded = 0
     for first, last in model.exons:
         if last < low or first > high:
             features.append((model.contig, first, last))
