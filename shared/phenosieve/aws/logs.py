@@ -4,13 +4,14 @@ import traceback
 
 from aws_lambda_powertools import Logger
 
+from phenosieve.aws.clients import error_code
+
 logger = Logger(service="phenosieve")
 
 
 def fault_name(error: BaseException) -> str:
     """The error's class and, from an AWS service, its code."""
-    reply = getattr(error, "response", None)
-    code = reply.get("Error", {}).get("Code") if isinstance(reply, dict) else None
+    code = error_code(error)
     return type(error).__name__ + (f" ({code})" if code else "")
 
 

@@ -26,6 +26,8 @@ def check_files(new: NewJob) -> None:
             "`files` must list exactly the names in `case.vcf` and `case.frequency_table`.", field="files"
         )
     for file in new.files:
+        if not file.size:
+            raise InputError(f"{file.name} is empty.", field="files")
         if file.size > MAX_FILE_BYTES:
             raise InputError(f"{file.name} is over {MAX_FILE_BYTES // 10**9} GB.", field="files")
 
@@ -38,10 +40,7 @@ def check_case(case: CaseRequest, space: Workspace) -> None:
     resolve_case(case, space.open_bundle(case.assembly), None)
 
 
-def changed_case(case: CaseRequest, changes: dict[str, Any]) -> CaseRequest:
-    from phenosieve.case.files import parse_request
-
+def check_changes(case: CaseRequest, changes: dict[str, Any]) -> None:
     for field in _FILE_FIELDS:
         if field in changes and changes[field] != getattr(case, field):
             raise InputError("A re-rank keeps the job's files: submit a new job for others.", field=field)
-    return parse_request(case.model_dump(exclude_unset=True) | changes)

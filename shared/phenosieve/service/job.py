@@ -7,12 +7,14 @@ from typing import Literal, Self
 
 from pydantic import Field
 
+from phenosieve.errors import InputError
 from phenosieve.genome import Assembly
 from phenosieve.schema import Record
 
 Status = Literal["waiting", "running", "succeeded", "failed", "timed_out", "cancelled"]
 Source = Literal["api", "inbox", "rerank", "reanalysis"]
 JOB_ID_PATTERN = r"^[0-9a-f]{32}$"
+_MAX_MESSAGE = 20_000  # a record must fit its table
 
 
 def now() -> datetime:
@@ -25,8 +27,8 @@ def job_id(*identity: str) -> str:
 
 
 class InputFile(Record):
-    name: str = Field(min_length=1, max_length=255, description="As the case names it.")
-    size: int = Field(ge=1, description="In bytes.")
+    name: str = Field(min_length=1, max_length=1024, description="As the case names it.")
+    size: int = Field(ge=0, description="In bytes.")
 
 
 class Progress(Record):
@@ -39,6 +41,10 @@ class Failure(Record):
     kind: Literal["input", "internal"] = Field(description="`input` is for the user to mend.")
     message: str
     field: str | None = None
+
+    @classmethod
+    def of(cls, error: InputError) -> Self:
+        return cls(kind="input", message=str(error)[:_MAX_MESSAGE], field=error.field)
 
 
 class Job(Record):
@@ -53,6 +59,7 @@ class Job(Record):
     parent: str | None = Field(None, description="The job that this one ranks again.")
     created: datetime = Field(default_factory=now)
     ended: datetime | None = None
+    waiting_for: str | None = Field(None, description="Of a dropped file: what has yet to arrive.")
     progress: Progress | None = None
     error: Failure | None = Field(None, description="Why it ended without a result.")
     assembly: Assembly | None = None
@@ -69,4 +76,4 @@ class Job(Record):
         return f"{self.created:%Y%m%d%H%M%S%f}{self.id}"
 
     def ending(self, status: Status, error: Failure | None = None) -> Self:
-        return self.model_copy(update={"status": status, "error": error, "ended": now()})
+        return self.model_copy(update={"status": status, "error": error, "ended": now(), "waiting_for": None})

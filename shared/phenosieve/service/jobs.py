@@ -4,9 +4,10 @@ import uuid
 from dataclasses import dataclass
 
 from phenosieve.case.request import CaseRequest
+from phenosieve.pipeline.changes import CHANGES_FILE, Changes
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.service.backend import Backend
-from phenosieve.service.checks import changed_case, check_case, check_files
+from phenosieve.service.checks import check_case, check_changes, check_files
 from phenosieve.service.errors import ConflictError, NotFoundError
 from phenosieve.service.job import Job, Source, Status, job_id
 from phenosieve.service.messages import CreatedJob, Download, JobPage, NewJob, Rerank
@@ -63,8 +64,14 @@ class Jobs:
             self.backend.delete(doomed if doomed.has_ended else self.backend.cancel(doomed))
 
     def rerank(self, name: str, asked: Rerank, key: str | None = None, source: Source = "rerank") -> Job:
+        from phenosieve.pipeline.plan import load_plan
+        from phenosieve.pipeline.rerank import amended
+
         parent = self.finished(name)
-        case = changed_case(self.backend.case(parent), asked.changes)
+        submitted = self.backend.case(parent)
+        check_changes(submitted, asked.changes)
+        earlier = load_plan(self.backend.workspace(parent).results)
+        case = amended(earlier.model_copy(update={"request": submitted}), asked.changes)
         check_case(case, self.backend.workspace(None))
         job = Job(
             id=job_id(self.owner, "rerank", parent.id, key or uuid.uuid4().hex),
@@ -76,6 +83,12 @@ class Jobs:
             parent=parent.id,
         )
         return self._started(self._add(job, case))
+
+    def changes(self, name: str) -> Changes:
+        results = self.workspace(name).results
+        if not results.exists(CHANGES_FILE):
+            raise ConflictError("The job is not a re-rank, so it has nothing to be compared with.")
+        return Changes.model_validate_json(results.read(CHANGES_FILE))
 
     def finished(self, name: str) -> Job:
         job = self.get(name)

@@ -7,6 +7,7 @@ from aws_lambda_powertools.event_handler import APIGatewayRestResolver, Response
 from aws_lambda_powertools.event_handler.openapi.params import Header, Path, Query
 
 from phenosieve.case.request import CaseRequest
+from phenosieve.pipeline.changes import Changes
 from phenosieve.results.model import RESULT_FILE, Result
 from phenosieve.service import questions
 from phenosieve.service.job import JOB_ID_PATTERN, Job, Status
@@ -86,6 +87,10 @@ def _add_result_routes(app: APIGatewayRestResolver, jobs: Callable[[], Jobs]) ->
     @app.get("/jobs/<job>/downloads", summary="Addresses of the result's files")
     def get_downloads(job: JobId) -> Downloads:
         return Downloads(files=jobs().downloads(job))
+
+    @app.get("/jobs/<job>/changes", summary="How a re-rank differs from its parent, and why")
+    def get_changes(job: JobId) -> Changes:
+        return jobs().changes(job)
 
     # A POST, so that the patient's gene is not in a URL, which proxies log.
     @app.post("/jobs/<job>/why", summary="What became of a gene's variants, or of one variant")

@@ -1,0 +1,13 @@
+"""The annotate stage, for one chunk."""
+
+from aws_lambda_powertools.utilities.typing import LambdaContext
+from phenosieve.pipeline.annotate import annotate
+
+from phenosieve.aws.handlers import Event, lambda_handler
+from phenosieve.aws.jobs.stages import run_stage
+
+
+@lambda_handler
+def handle(event: Event, _: LambdaContext) -> None:
+    chunk = event["chunk"]
+    run_stage(event, f"annotate {chunk}", lambda job: annotate(job.space, job.plan(), chunk))

@@ -1,0 +1,12 @@
+"""The score stage."""
+
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+from phenosieve.aws.handlers import Event, lambda_handler
+from phenosieve.aws.jobs.stages import run_stage
+from phenosieve.pipeline.score import score
+
+
+@lambda_handler
+def handle(event: Event, _: LambdaContext) -> None:
+    run_stage(event, "score", lambda job: score(job.space, job.plan()))

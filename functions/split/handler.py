@@ -1,0 +1,24 @@
+"""The split stage. Returns the chunks for the workflow to fan out over."""
+
+import os
+
+from aws_lambda_powertools.utilities.typing import LambdaContext
+from phenosieve.pipeline.split import split
+
+from phenosieve.aws.handlers import Event, lambda_handler
+from phenosieve.aws.jobs.chunking import chunk_count
+from phenosieve.aws.jobs.stages import RunningJob, run_stage
+from phenosieve.pipeline.rerank import replan
+
+
+@lambda_handler
+def handle(event: Event, _: LambdaContext) -> list[int]:
+    return list(range(run_stage(event, "split", _split) or 0))
+
+
+def _split(job: RunningJob) -> int:
+    case, earlier = job.case(), job.earlier_results()
+    chunks = chunk_count(job.record.inputs, case, int(os.environ["CHUNK_BYTES"]))
+    plan = replan(job.space, earlier, case, chunks) if earlier else split(job.space, case, chunks)
+    job.note(chunks=len(plan.chunks), assembly=plan.assembly, bundle_version=plan.bundle_version)
+    return len(plan.chunks)

@@ -1,0 +1,1 @@
+"""The workflows, the local stack and the cost model."""

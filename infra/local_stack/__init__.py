@@ -1,0 +1,1 @@
+"""template.yaml, deployed by the SAM CLI on the MiniStack emulator."""

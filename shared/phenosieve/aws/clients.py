@@ -1,0 +1,92 @@
+"""One client for each service, made on first use."""
+
+import threading
+from collections import Counter
+from functools import cache
+from typing import TYPE_CHECKING, Any, cast
+
+import boto3
+from botocore.config import Config
+from botocore.exceptions import ClientError
+
+if TYPE_CHECKING:
+    from mypy_boto3_cloudformation import CloudFormationClient
+    from mypy_boto3_dynamodb import DynamoDBClient
+    from mypy_boto3_events import EventBridgeClient
+    from mypy_boto3_s3 import S3Client
+    from mypy_boto3_sns import SNSClient
+    from mypy_boto3_sqs import SQSClient
+    from mypy_boto3_stepfunctions import SFNClient
+
+PARALLEL_REQUESTS = 16
+
+_CONFIG = Config(
+    retries={"mode": "standard", "max_attempts": 6},  # backs off with jitter
+    connect_timeout=5,
+    max_pool_connections=PARALLEL_REQUESTS,
+)
+# Presigned addresses must be regional, and of version 4 for a KMS key.
+_S3_CONFIG = _CONFIG.merge(Config(signature_version="s3v4", s3={"addressing_style": "virtual"}))
+_making = threading.Lock()  # clients may be shared by threads; making them may not
+_requests: list[str] = []
+
+
+@cache
+def session() -> boto3.Session:
+    return boto3.Session()
+
+
+def count_requests() -> None:
+    """Call before the first client is made."""
+    session().events.register("before-send", lambda event_name, **_: _requests.append(event_name))
+
+
+def take_request_counts() -> dict[str, int]:
+    """Since the last call, by service and operation: what the work cost."""
+    counts = Counter(name.partition(".")[2] for name in _requests)
+    _requests.clear()
+    return dict(counts)
+
+
+@cache
+def _client(service: Any) -> object:
+    with _making:
+        return session().client(service, config=_S3_CONFIG if service == "s3" else _CONFIG)
+
+
+def forget_clients() -> None:
+    """For when the environment now names other credentials or another endpoint."""
+    session.cache_clear()
+    _client.cache_clear()
+
+
+def s3() -> "S3Client":
+    return cast("S3Client", _client("s3"))
+
+
+def dynamodb() -> "DynamoDBClient":
+    return cast("DynamoDBClient", _client("dynamodb"))
+
+
+def workflows() -> "SFNClient":
+    return cast("SFNClient", _client("stepfunctions"))
+
+
+def sns() -> "SNSClient":
+    return cast("SNSClient", _client("sns"))
+
+
+def sqs() -> "SQSClient":
+    return cast("SQSClient", _client("sqs"))
+
+
+def events() -> "EventBridgeClient":
+    return cast("EventBridgeClient", _client("events"))
+
+
+def cloudformation() -> "CloudFormationClient":
+    return cast("CloudFormationClient", _client("cloudformation"))
+
+
+def error_code(error: BaseException) -> str | None:
+    return error.response.get("Error", {}).get("Code") if isinstance(error, ClientError) else None

@@ -1,0 +1,1 @@
+"""The drop folder: pairs the files that arrive, in any order, into jobs."""

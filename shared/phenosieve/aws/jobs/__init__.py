@@ -1,0 +1,1 @@
+"""A job's life on AWS: its record, its files, its workflow and its notification."""

@@ -1,0 +1,1 @@
+"""Published bundles: their files on S3, their IC tables in DynamoDB."""

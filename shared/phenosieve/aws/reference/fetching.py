@@ -1,0 +1,64 @@
+"""Opens a published bundle, fetching only the files that are read."""
+
+import shutil
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from phenosieve.aws.clients import PARALLEL_REQUESTS
+from phenosieve.aws.objects import S3Store
+from phenosieve.aws.reference.catalogue import Versions
+from phenosieve.bundle.info import INFO_FILE
+from phenosieve.bundle.reader import Bundle
+from phenosieve.genome import Assembly
+from phenosieve.service.errors import UnavailableError
+
+_opened: dict[Assembly, Bundle] = {}
+
+
+def bundle_store(bucket: str, version: str) -> S3Store:
+    return S3Store(bucket, f"bundles/{version}/")
+
+
+def open_published(bucket: str, versions: Versions, assembly: Assembly | None) -> Bundle:
+    """One bundle of each assembly stays on disk, so a warm function's /tmp never fills."""
+    assembly = assembly or max(versions, default=None)  # the newer assembly, as on a laptop
+    if assembly is None or assembly not in versions:
+        wanted = f" --assembly {assembly}" if assembly else ""
+        raise UnavailableError(f"The stack has no bundle for this: run `phenosieve bundle publish{wanted}`.")
+    if assembly in _opened and _opened[assembly].info.version != versions[assembly]:
+        shutil.rmtree(_opened.pop(assembly).root)
+    if assembly not in _opened:
+        # Not a fixed folder: a process that died may have left half a file in it.
+        mirror = _Mirror(bundle_store(bucket, versions[assembly]), Path(tempfile.mkdtemp(prefix="bundle-")))
+        mirror.fetch([INFO_FILE])
+        _opened[assembly] = Bundle.open(mirror.root, mirror.fetch, mirror.fetch_ranges)
+    return _opened[assembly]
+
+
+@dataclass(frozen=True)
+class _Mirror:
+    store: S3Store
+    root: Path
+
+    def fetch(self, names: Sequence[str]) -> None:
+        list(_pool().map(self._download, [name for name in names if not (self.root / name).is_file()]))
+
+    def fetch_ranges(self, name: str, ranges: Sequence[tuple[int, int]]) -> list[bytes]:
+        return list(_pool().map(lambda span: self.store.read(name, *span), ranges))
+
+    def _download(self, name: str) -> None:
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = path.with_name(f"{path.name}.part")
+        with self.store.open(name) as source, unfinished.open("wb") as target:
+            shutil.copyfileobj(source, target, 1 << 20)
+        unfinished.replace(path)
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(PARALLEL_REQUESTS)
