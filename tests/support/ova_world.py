@@ -4,7 +4,7 @@ HEART0 to HEART5 and EYE0 to EYE5 each cause a disease. NOVEL has none, but work
 heart genes. MOUSY has only a mouse ortholog's annotation, and BARE only interactors.
 """
 
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from phenosieve.bundle.build.builder import build_bundle
 from phenosieve.bundle.build.manifest import Manifest, SourceSpec
@@ -28,7 +28,8 @@ def table(*rows, delimiter="\t"):
 
 
 def gaf_row(symbol, term, taxon=9606, qualifier="", evidence="IDA", gene_id="P0"):
-    return ("DB", gene_id, symbol, qualifier, term, "REF:1", evidence, "", "P", "", "", "protein", f"taxon:{taxon}", "20190101", "DB")  # fmt: skip
+    claim = ("DB", gene_id, symbol, qualifier, term, "REF:1", evidence)
+    return (*claim, "", "P", "", "", "protein", f"taxon:{taxon}", "20190101", "DB")
 
 
 def _omim(symbol):
@@ -43,7 +44,7 @@ def files(unlinked=()):
     """The text of each kind of source."""
     process, sick = "namespace: biological_process", [*HEART, *EYE]
     pairs = [*combinations([*HEART, "NOVEL", "BARE"], 2), *combinations(EYE, 2)]
-    pairs += zip(BYSTANDERS, BYSTANDERS[1:], strict=False)
+    pairs += pairwise(BYSTANDERS)
     return {
         "hgnc": table(
             ("hgnc_id", "symbol", "name", "prev_symbol", "entrez_id", "uniprot_ids", "mgd_id", "locus_type"),

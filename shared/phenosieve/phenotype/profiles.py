@@ -20,7 +20,7 @@ class Domain(Enum):
     FUNCTION = "go_function"
     COMPONENT = "go_component"
     HUMAN_PHENOTYPE = "hp"
-    MODEL_PHENOTYPE = "phenomenet"
+    MODEL_PHENOTYPE = "model_phenotype"
     ANATOMY = "uberon"
     PATHWAY = "pathway"
     DISEASE = "doid"

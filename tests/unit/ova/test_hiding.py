@@ -15,7 +15,7 @@ def test_a_hidden_gene_looks_as_in_a_bundle_built_without_its_links(world, tmp_p
     (disease,) = diseases_of(world).genes.inverted(len(everyone))[gene]
     phenotypes = ontology_of(world).rows([CARDIOMYOPATHY, ARRHYTHMIA])
     trials = [Trial(gene, disease, phenotypes, everyone, hide) for hide in Hide]
-    whole_gene, one_link, nothing = run_trials(world, trials, size=1)
+    whole_gene, one_link, nothing = (run_trials(world, [trial])[0] for trial in trials)
     expected = trial_features(unaware, Knowledge.of(unaware), trials[0])
     np.testing.assert_array_equal(whole_gene, expected)
     np.testing.assert_array_equal(one_link, expected)

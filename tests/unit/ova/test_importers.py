@@ -57,7 +57,7 @@ def test_profiles(world, domain, symbol, expected):
             )
         },
         {
-            "string": "protein1 protein2 combined_score\n9606.A 9606.B 750\n9606.B 9606.A 750\n9606.A 9606.C 900\n",
+            "string": "protein1 protein2 combined_score\n9606.A 9606.B 750\n9606.A 9606.C 900\n",
             "string_proteins": table(
                 ("#string_protein_id", "preferred_name"), ("9606.A", "NOVEL"), ("9606.B", "BARE")
             ),

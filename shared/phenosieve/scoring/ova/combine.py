@@ -42,18 +42,13 @@ def weighted_average(features: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.asarray(mean, dtype=np.float32)
 
 
-# Each combiner as log odds against a random gene, so that a variant's evidence can be added to it.
-# The two slopes and midpoints are rounded from logistic fits to the forest's training rows.
+# The averages as log odds against a random gene, so that a variant's evidence can be added to it.
+# The slopes and midpoints are rounded from logistic fits to the forest's training rows.
 
 
 def average_log_odds(features: NDArray[np.float32]) -> NDArray[np.float32]:
-    return 15 * (average(features) - np.float32(0.3))
+    return 12 * (average(features) - np.float32(0.35))
 
 
 def weighted_log_odds(features: NDArray[np.float32]) -> NDArray[np.float32]:
-    return 2 * (weighted_average(features) - np.float32(0.7))
-
-
-def vote_log_odds(votes: NDArray[np.float32]) -> NDArray[np.float32]:
-    """A unanimous forest is not certain."""
-    return np.asarray(np.log((votes + 0.002) / (1.002 - votes)), dtype=np.float32)
+    return 2.7 * (weighted_average(features) - np.float32(0.55))

@@ -30,7 +30,8 @@ EVIDENCE = {
     **{d.label: [name for name in _BY_DOMAIN if name.rpartition(" ")[0] == d.label] for d in Domain},
     "expression": ["coexpression", "expression level"],
     "network": ["network proximity", "seed neighbours", "interactions"],
-    "constraint": ["loeuf", "missense z"],
+    "interactors' diseases": ["best interactor match", "mean interactor match", "interactors with disease"],
+    "constraint": ["loeuf", "missense z", "recessive probability", "observed missense"],
     "known disease": ["own disease match", "own disease shortfall"],
 }
 FEATURES = (*chain(*EVIDENCE.values()), "best disease match", "dominant share")
@@ -75,6 +76,7 @@ def gene_features(
     asked, measured = len(genes), np.concatenate((genes, yardstick_genes(bundle)))
     named = signals(bundle, query.phenotypes, query.seeds, measured) | _gene_traits(bundle, measured)
     named |= _disease_features(knowledge.diseases, query, measured)
+    named |= _interactor_features(bundle, query, measured)
     for domain, all_profiles in knowledge.profiles.items():
         profiles = all_profiles.of(measured)
         named[f"{domain.label} support"] = _support(bundle, domain, profiles)
@@ -107,8 +109,25 @@ def _gene_traits(bundle: Bundle, genes: NDArray[np.integer]) -> Signals:
     if expression := expression_of(bundle):
         traits["expression level"] = expression.level[genes]
     if constraint := constraint_of(bundle):
-        traits |= {"loeuf": constraint.loeuf[genes], "missense z": constraint.missense_z[genes]}
+        traits |= {
+            name: getattr(constraint, name.replace(" ", "_"))[genes] for name in EVIDENCE["constraint"]
+        }
     return traits
+
+
+def _interactor_features(bundle: Bundle, query: Query, genes: NDArray[np.integer]) -> Signals:
+    """How well the diseases of a gene's direct interactors match, with most weight on the surest."""
+    if not (network := network_of(bundle)):
+        return {}
+    near, confidence = network.edges_of(genes)
+    match = _standardised(query.gene_similarity, query.gene_similarity).take(near.values)
+    weight = confidence**3
+    weighted, diseased = np.nan_to_num(match) * weight, near.reduce(np.add, weight * ~np.isnan(match))
+    return {
+        "best interactor match": near.reduce(np.maximum, weighted),
+        "mean interactor match": near.reduce(np.add, weighted) / (diseased + 1),
+        "interactors with disease": diseased / (near.reduce(np.add, weight) + 1),
+    }
 
 
 def _disease_features(diseases: Diseases, query: Query, genes: NDArray[np.integer]) -> Signals:

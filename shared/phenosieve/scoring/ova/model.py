@@ -18,17 +18,15 @@ from phenosieve.phenotype.information import ICTables
 from phenosieve.phenotype.ontology import ontology_of
 from phenosieve.phenotype.profiles import Domain
 from phenosieve.results.model import Contribution, Explanation
-from phenosieve.scoring.forest import Forest
 from phenosieve.scoring.model import Hypotheses, Scores, Similarities
 from phenosieve.scoring.ova import combine, explain
 from phenosieve.scoring.ova.features import FEATURES, Knowledge, gene_features
+from phenosieve.scoring.ova.forest import FOREST_FILE, load_forest
 from phenosieve.scoring.ova.query import Query, build_query
 from phenosieve.scoring.ova.seeds import best_diseases
 from phenosieve.scoring.ova.variants import allele_log_odds, genotype_log_odds
 from phenosieve.variants.candidates import Candidates
 
-# The number changes with the features, so that a forest is never given ones that it was not fitted on.
-FOREST_FILE = "models/ova.1.onnx"
 Combiner = Callable[[NDArray[np.float32]], NDArray[np.float32]]
 
 
@@ -63,8 +61,7 @@ class OvaModel:
     @cached_property
     def _log_odds(self) -> Combiner:
         if self.name == "ova":
-            forest = Forest(self.bundle.path(FOREST_FILE))
-            return lambda features: combine.vote_log_odds(forest.predict(features))
+            return load_forest(self.bundle).log_odds
         return combine.average_log_odds if self.name == "ova-average" else combine.weighted_log_odds
 
     def rankable_genes(self) -> NDArray[np.int32]:
@@ -107,6 +104,7 @@ class OvaModel:
         links = explain.functional_links(self.bundle, query, genes)
         return [
             Explanation(
+                matches=explain.phenotype_matches(self.bundle, query.phenotypes, gene),
                 links=links[row],
                 neighbours=explain.seed_neighbours(self.bundle, query, gene),
                 contributions=moves[row],

@@ -1,27 +1,35 @@
 """Fits OVA's forest on the bundle's own diseases."""
 
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from phenosieve.bundle.reader import Bundle
 from phenosieve.bundle.writer import BundleWriter
 from phenosieve.phenotype.diseases import Diseases, diseases_of
-from phenosieve.scoring.forest import filled
-from phenosieve.scoring.ova.model import FOREST_FILE, has_ova_tables
+from phenosieve.scoring.forest import Forest, filled
+from phenosieve.scoring.ova.forest import FOREST_FILE, POOLING_TABLE, OvaForest, Pooling
+from phenosieve.scoring.ova.model import has_ova_tables
 from phenosieve.training.export import export_forest
 from phenosieve.training.ova import trials
 from phenosieve.training.ova.trials import Hide, Trial
 
 TREES = 600
 FEATURES_A_SPLIT = 6
-LEAF_ROWS = 40
-PATIENTS = 1000
+LEAF_ROWS = 30
+# The paper drops a row at a simple majority, which takes a fifth of the true genes: the hard ones.
+MOST_WRONG_VOTES = 0.8
+PATIENTS = 800
+_POOLING_FREEDOM = 0.02
+_ROWS_CHECKED = 1000
 _RIVALS = 8
+_BATCH = 200
 _FOLDS = 10
 _TREES_A_FOLD = 20
 _MOST_PHENOTYPES = 20
@@ -31,7 +39,7 @@ _HIDING = (Hide.GENE, Hide.GENE, Hide.LINK, Hide.NOTHING)
 
 @dataclass(frozen=True)
 class TrainingRows:
-    features: NDArray[np.float32]  # filled
+    features: NDArray[np.float32]
     causal: NDArray[np.bool_]
     patient: NDArray[np.int64]
 
@@ -44,9 +52,10 @@ def training_rows(bundle: Bundle, pool: NDArray[np.integer], patients: int = PAT
     for number, (gene, disease) in enumerate(trials.one_link_a_gene(diseases, eligible, patients, rng)):
         hide, rivals = _HIDING[number % len(_HIDING)], trials.draw_rivals(pool, gene, _RIVALS, rng)
         made.append(Trial(gene, disease, _patient(diseases, disease, hide, rng), rivals, hide))
-    blocks = list(trials.run_trials(bundle, made, 2 * trials.BATCH))
+    batches = (made[start : start + _BATCH] for start in range(0, len(made), _BATCH))
+    blocks = [rows for batch in batches for rows in trials.run_trials(bundle, batch)]
     causal = np.concatenate([np.arange(len(block)) == 0 for block in blocks])
-    return TrainingRows(filled(np.concatenate(blocks)), causal, np.cumsum(causal))
+    return TrainingRows(np.concatenate(blocks), causal, np.cumsum(causal))
 
 
 def _patient(diseases: Diseases, disease: int, hide: Hide, rng: np.random.Generator) -> NDArray[np.int32]:
@@ -55,6 +64,16 @@ def _patient(diseases: Diseases, disease: int, hide: Hide, rng: np.random.Genera
     if hide is not Hide.NOTHING and rng.random() < 0.5:
         return trials.blurred(diseases, terms, _MOST_PHENOTYPES, 0, rng)
     return trials.blurred(diseases, terms, int(rng.integers(2, 9)), int(rng.integers(0, 4)), rng)
+
+
+def _with_pooling(rows: TrainingRows) -> tuple[Pooling, NDArray[np.float32]]:
+    """A logistic regression's weights, and the forest's inputs."""
+    spread = np.nan_to_num(rows.features).std(axis=0)
+    unweighted = Pooling(np.where(spread > 0, spread, np.float32(1)), np.zeros_like(spread))
+    model = LogisticRegression(C=_POOLING_FREEDOM, class_weight="balanced", max_iter=1000)
+    weight = model.fit(unweighted.scaled(rows.features), rows.causal).coef_[0]
+    pooling = Pooling(unweighted.scale, weight.astype(np.float32))
+    return pooling, filled(pooling.inputs(rows.features))
 
 
 def _forest(trees: int, leaf_rows: int) -> Any:
@@ -67,19 +86,41 @@ def _forest(trees: int, leaf_rows: int) -> Any:
     )
 
 
-def well_classified(rows: TrainingRows) -> NDArray[np.bool_]:
-    """The rows that a forest fitted on the other nine tenths of the patients labels rightly."""
+def _wrong_votes(rows: TrainingRows, inputs: NDArray[np.float32]) -> NDArray[np.float64]:
+    """For each row, the share of votes against its label when a tenth of the patients is held out."""
     forest, folds = _forest(_TREES_A_FOLD, LEAF_ROWS), GroupKFold(_FOLDS)
-    predicted = cross_val_predict(forest, rows.features, rows.causal, groups=rows.patient, cv=folds)
-    return np.asarray(predicted == rows.causal)
+    votes = cross_val_predict(
+        forest, inputs, rows.causal, groups=rows.patient, cv=folds, method="predict_proba"
+    )
+    return np.abs(votes[:, 1] - rows.causal, dtype=np.float64)
 
 
-def fit_forest(rows: TrainingRows, kept: NDArray[np.bool_], leaf_rows: int = LEAF_ROWS) -> Any:
-    return _forest(TREES, leaf_rows).fit(rows.features[kept], rows.causal[kept])
+@dataclass(frozen=True)
+class Fitting:
+    """What forests of any leaf size and any cut for misclassified rows have in common."""
+
+    pooling: Pooling
+    inputs: NDArray[np.float32]
+    causal: NDArray[np.bool_]
+    wrong_votes: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, rows: TrainingRows) -> Self:
+        pooling, inputs = _with_pooling(rows)
+        return cls(pooling, inputs, rows.causal, _wrong_votes(rows, inputs))
+
+    def forest(
+        self, path: Path, leaf_rows: int = LEAF_ROWS, most_wrong: float = MOST_WRONG_VOTES
+    ) -> OvaForest:
+        """Fitted without the misclassified rows, and saved at `path`."""
+        kept = self.wrong_votes <= most_wrong
+        forest = _forest(TREES, leaf_rows).fit(self.inputs[kept], self.causal[kept])
+        export_forest(forest, self.inputs[:_ROWS_CHECKED], path)
+        return OvaForest(self.pooling, Forest(path))
 
 
 def add_models(bundle: Bundle, writer: BundleWriter) -> None:
     """Does nothing for a bundle without OVA's tables."""
     if has_ova_tables(bundle):
-        rows = training_rows(bundle, trials.annotated_genes(bundle))
-        export_forest(fit_forest(rows, well_classified(rows)), rows.features, writer.path(FOREST_FILE))
+        fitting = Fitting.of(training_rows(bundle, trials.annotated_genes(bundle)))
+        writer.put(POOLING_TABLE, fitting.forest(writer.path(FOREST_FILE)).pooling)

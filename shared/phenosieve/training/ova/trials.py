@@ -1,6 +1,6 @@
 """Simulated searches: a disease's phenotypes, its gene, and random rivals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -17,7 +17,7 @@ from phenosieve.scoring.ova.query import build_query
 from phenosieve.training.ova.hiding import without_links
 
 # Trials share one compilation of the hidden tables, so each also lacks the links of the others' genes.
-BATCH = 150
+BATCH = 100
 
 
 class Hide(Enum):
@@ -77,10 +77,6 @@ def blurred(
     return np.union1d(rng.permutation(phenotypes)[:kept], rng.choice(diseases.terms.values, added))
 
 
-def batches(trials: Sequence[Trial], size: int = BATCH) -> list[Sequence[Trial]]:
-    return [trials[start : start + size] for start in range(0, len(trials), size)]
-
-
 def knowledge_for(bundle: Bundle, batch: Sequence[Trial]) -> Knowledge:
     links = diseases_of(bundle).genes
     hidden = np.isin(links.values, [trial.gene for trial in batch if trial.hide is Hide.GENE])
@@ -99,7 +95,6 @@ def trial_features(bundle: Bundle, knowledge: Knowledge, trial: Trial) -> NDArra
     return gene_features(bundle, tables, knowledge, query, np.append(trial.gene, trial.rivals)).genes
 
 
-def run_trials(bundle: Bundle, trials: Sequence[Trial], size: int = BATCH) -> Iterator[NDArray[np.float32]]:
-    for batch in batches(trials, size):
-        knowledge = knowledge_for(bundle, batch)
-        yield from (trial_features(bundle, knowledge, trial) for trial in batch)
+def run_trials(bundle: Bundle, batch: Sequence[Trial]) -> list[NDArray[np.float32]]:
+    knowledge = knowledge_for(bundle, batch)
+    return [trial_features(bundle, knowledge, trial) for trial in batch]

@@ -13,15 +13,15 @@ from phenosieve.phenotype.profiles import Origin
 _MAKING = ("development", "morphogenesis")
 
 
-def _entities_by_term(bundle: Bundle) -> list[frozenset[str]]:
+def _entities_by_term(bundle: Bundle) -> dict[str, frozenset[str]]:
     """For each PhenomeNET term, what its definition names; failing that, what its parents' do."""
-    entities, parents = entities_of(bundle), ontology_of(bundle, PHENOMENET).parents
+    entities, ontology = entities_of(bundle), ontology_of(bundle, PHENOMENET)
     ids = [entity.decode() for entity in entities.id.tolist()]
-    named = [frozenset(ids[e] for e in entities.of_term[term].tolist()) for term in range(len(parents))]
-    edges = {term: parents[term].tolist() for term in range(len(parents))}
+    named = [frozenset(ids[e] for e in entities.of_term[term].tolist()) for term in range(len(ontology))]
+    edges = {term: ontology.parents[term].tolist() for term in range(len(ontology))}
     for term in TopologicalSorter(edges).static_order():
         named[term] = named[term] or frozenset().union(*(named[parent] for parent in edges[term]))
-    return named
+    return {term.decode(): found for term, found in zip(ontology.id.tolist(), named, strict=True)}
 
 
 def entities_of_hpo(bundle: Bundle) -> list[frozenset[str]]:
@@ -29,17 +29,23 @@ def entities_of_hpo(bundle: Bundle) -> list[frozenset[str]]:
     if not has_phenomenet(bundle):
         return []
     named = _entities_by_term(bundle)
-    return [named[term] for term in gene_phenotypes_of(bundle).of_hpo.tolist()]
+    return [named[term.decode()] for term in ontology_of(bundle).id.tolist()]
 
 
-def affected_in_mutants(bundle: Bundle) -> Iterator[Annotation]:
+def mutant_phenotypes(bundle: Bundle) -> Iterator[Annotation]:
+    ids = [term.decode() for term in ontology_of(bundle, PHENOMENET).id.tolist()]
+    phenotypes = gene_phenotypes_of(bundle)
+    for origin, terms in ((Origin.MOUSE, phenotypes.mouse), (Origin.FISH, phenotypes.fish)):
+        for gene, term in zip(terms.owners().tolist(), terms.values.tolist(), strict=True):
+            yield Annotation(gene, ids[term], origin)
+
+
+def affected_in_mutants(bundle: Bundle) -> set[Annotation]:
     """The entities that are abnormal in each gene's mouse and fish mutants."""
-    if has_phenomenet(bundle):
-        named, phenotypes = _entities_by_term(bundle), gene_phenotypes_of(bundle)
-        for origin, terms in ((Origin.MOUSE, phenotypes.mouse), (Origin.FISH, phenotypes.fish)):
-            pairs = zip(terms.owners().tolist(), terms.values.tolist(), strict=True)
-            for gene, entity in {(gene, entity) for gene, term in pairs for entity in named[term]}:
-                yield Annotation(gene, entity, origin)
+    if not has_phenomenet(bundle):
+        return set()
+    named, mutants = _entities_by_term(bundle), mutant_phenotypes(bundle)
+    return {Annotation(gene, entity, origin) for gene, term, origin in mutants for entity in named[term]}
 
 
 def with_developmental_processes(

@@ -21,7 +21,7 @@ from phenosieve.phenotype.profiles import (
     GeneProfiles,
     Origin,
 )
-from phenosieve.phenotype.topology import IS_A, topological_ic, topology_table
+from phenosieve.phenotype.topology import topology_table
 
 
 def put_domain(
@@ -41,7 +41,7 @@ def put_domain(
     gene, term, origin = np.array([(gene, row[term], origin) for gene, term, origin in known]).T
     gene_count = len(genes_of(context.bundle))
     by_origin = {o: Ragged.from_pairs(gene[origin == o], term[origin == o], gene_count) for o in Origin}
-    put_profiles(context, domain, ontology, by_origin)
+    _put_profiles(context, domain, ontology, by_origin)
     if any(linked):
         context.writer.put(domain.links_table, as_rows(ontology, linked))
 
@@ -61,15 +61,7 @@ def put_ontology(context: Context, domain: Domain, hierarchy: Hierarchy, used: I
     return ontology
 
 
-def put_topology(context: Context, domain: Domain) -> Ontology:
-    """For an ontology that the bundle has already; those have is_a edges only."""
-    ontology = ontology_of(context.bundle, domain.value)
-    parents = [dict.fromkeys(ontology.parents[term].tolist(), IS_A) for term in range(len(ontology))]
-    context.writer.put(f"ic/{topology_table(domain.value)}", topological_ic(parents))
-    return ontology
-
-
-def put_profiles(
+def _put_profiles(
     context: Context, domain: Domain, ontology: Ontology, annotations: Mapping[Origin, Ragged]
 ) -> None:
     closed = ontology.closed(pooled_terms(annotations, len(ontology)).terms)

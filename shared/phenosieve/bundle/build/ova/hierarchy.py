@@ -56,6 +56,18 @@ def obo_hierarchy(stanzas: Stanzas, wanted: Callable[[Stanza], bool]) -> Hierarc
     return Hierarchy({term: stanza.get("name", term) for term, stanza in terms.items()}, parents, successors)
 
 
+def is_a_hierarchy(ontology: Ontology) -> Hierarchy:
+    """Of an ontology in the bundle. Where a term is among its parent's ancestors, the two become one."""
+    ids = [term.decode() for term in ontology.id.tolist()]
+    edges = list(zip(ontology.parents.owners().tolist(), ontology.parents.values.tolist(), strict=True))
+    same = {ids[term]: ids[parent] for term, parent in edges if term in ontology.ancestors[parent]}
+    parents: Edges = {term: {} for term in ids if term not in same}
+    for term, parent in edges:
+        if ids[term] not in same:
+            parents[ids[term]][same.get(ids[parent], ids[parent])] = IS_A
+    return Hierarchy(dict(zip(ids, ontology.label.tolist(), strict=True)), parents, same)
+
+
 def _edges(stanza: Stanza) -> dict[str, float]:
     relations = (relation.split() for relation in stanza.get("relationship", []))
     wholes = {words[1]: PART_OF for words in relations if words[0] in ("part_of", "BFO:0000050")}

@@ -15,20 +15,18 @@ from phenosieve.bundle.build.ova.domains import (
     disease_profiles,
     put_domain,
     put_ontology,
-    put_profiles,
-    put_topology,
 )
-from phenosieve.bundle.build.ova.hierarchy import Stanza, obo_hierarchy
+from phenosieve.bundle.build.ova.hierarchy import Stanza, is_a_hierarchy, obo_hierarchy
 from phenosieve.bundle.build.ova.tissues import expression_patterns, preferred_tissues, read_gct
 from phenosieve.bundle.build.phenomenet.organisms import fish_orthologs, mouse_orthologs
 from phenosieve.bundle.build.step import Context
-from phenosieve.columns import Ragged
 from phenosieve.errors import InputError
 from phenosieve.genes import genes_of
 from phenosieve.phenotype.diseases import diseases_of
-from phenosieve.phenotype.ontology import ontology_of
-from phenosieve.phenotype.phenomenet import gene_phenotypes_of, has_phenomenet
+from phenosieve.phenotype.ontology import HPO, ontology_of
+from phenosieve.phenotype.phenomenet import PHENOMENET, has_phenomenet
 from phenosieve.phenotype.profiles import DISEASE_CLASSES_TABLE, EXPRESSION_TABLE, Domain, Origin
+from phenosieve.phenotype.topology import IS_A, topological_ic, topology_table
 
 _GO_ASPECTS = {
     Domain.PROCESS: "biological_process",
@@ -117,13 +115,15 @@ def import_disease_classes(context: Context) -> None:
 
 
 def import_phenotypes(context: Context) -> None:
-    put_topology(context, Domain.HUMAN_PHENOTYPE)
+    bundle = context.bundle
+    hpo = ontology_of(bundle)
+    parents = [dict.fromkeys(hpo.parents[term].tolist(), IS_A) for term in range(len(hpo))]
+    context.writer.put(f"ic/{topology_table(HPO)}", topological_ic(parents))
     _put_disease_profiles(context, Domain.HUMAN_PHENOTYPE)
-    if has_phenomenet(context.bundle):
-        domain, phenotypes = Domain.MODEL_PHENOTYPE, gene_phenotypes_of(context.bundle)
-        mutants = {Origin.MOUSE: phenotypes.mouse, Origin.FISH: phenotypes.fish}
-        put_profiles(context, domain, put_topology(context, domain), mutants)
-        context.writer.put(domain.links_table, Ragged.of(phenotypes.of_hpo[:, None]))
+    if has_phenomenet(bundle):
+        hierarchy = is_a_hierarchy(ontology_of(bundle, PHENOMENET))
+        itself = [[term.decode()] for term in hpo.id.tolist()]
+        put_domain(context, Domain.MODEL_PHENOTYPE, hierarchy, bridges.mutant_phenotypes(bundle), itself)
 
 
 def _put_disease_profiles(context: Context, domain: Domain) -> None:

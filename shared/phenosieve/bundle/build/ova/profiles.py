@@ -27,8 +27,9 @@ def pooled_terms(annotations: Mapping[Origin, Ragged], term_count: int) -> GeneP
 def is_most_specific(ontology: Ontology, term_sets: Ragged, closed: Ragged) -> NDArray[np.bool_]:
     """Along `term_sets.values`: whether no other term of the set lies below. `closed` is their closure."""
     parents = ontology.parents.take(closed.values)
-    implied = closed.owners()[parents.owners()] * len(ontology) + parents.values
-    return ~np.isin(term_sets.owners() * len(ontology) + term_sets.values, implied, kind="table")
+    implied = np.sort(closed.owners()[parents.owners()] * len(ontology) + parents.values)
+    held = term_sets.owners() * len(ontology) + term_sets.values
+    return np.asarray(np.searchsorted(implied, held) == np.searchsorted(implied, held, side="right"))
 
 
 def most_specific(ontology: Ontology, term_sets: Ragged) -> Ragged:

@@ -1,0 +1,44 @@
+"""OVA's third combiner: the forest that `phenosieve train` puts in a bundle."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phenosieve.bundle.reader import Bundle
+from phenosieve.scoring.forest import Forest
+from phenosieve.scoring.ova.combine import weighted_average
+
+# The number changes with the features, so that a forest is never given ones that it was not fitted on.
+FOREST_FILE = "models/ova.1.onnx"
+POOLING_TABLE = "models/ova.1.pooling"
+_DOUBT = 0.002  # a unanimous forest is not certain
+
+
+@dataclass(frozen=True)
+class Pooling:
+    """A weighted sum of all features, as one more: shallow trees cannot add up many weak signs."""
+
+    scale: NDArray[np.float32]
+    weight: NDArray[np.float32]
+
+    def scaled(self, features: NDArray[np.float32]) -> NDArray[np.float32]:
+        return np.asarray(np.arcsinh(np.nan_to_num(features) / self.scale), dtype=np.float32)
+
+    def inputs(self, features: NDArray[np.float32]) -> NDArray[np.float32]:
+        pooled = (self.scaled(features) * self.weight).sum(axis=1)
+        return np.column_stack((features, weighted_average(features), pooled))
+
+
+@dataclass(frozen=True)
+class OvaForest:
+    pooling: Pooling
+    forest: Forest
+
+    def log_odds(self, features: NDArray[np.float32]) -> NDArray[np.float32]:
+        votes = self.forest.predict(self.pooling.inputs(features))
+        return np.asarray(np.log((votes + _DOUBT) / (1 - votes + _DOUBT)), dtype=np.float32)
+
+
+def load_forest(bundle: Bundle) -> OvaForest:
+    return OvaForest(bundle.table(Pooling, POOLING_TABLE), Forest(bundle.path(FOREST_FILE)))
