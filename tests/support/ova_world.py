@@ -105,6 +105,7 @@ def files(unlinked=()):
         ),
         "reactome_pathways": table(
             ("Muscle contraction", "R-HSA-1", *HEART, "NOVEL", "gag"),
+            ("Transport", "R-HSA-3", *BYSTANDERS),
             ("Disease", "R-HSA-1643685", "EYE0"),
             ("Defective EYE0 causes cataract", "R-HSA-2", "EYE0"),
         ),

@@ -5,28 +5,17 @@ from numpy.typing import NDArray
 
 from phenosieve.inheritance.genotypes import Genotypes, Mode, Note
 from phenosieve.scoring.acmg.predictors import LOG_ODDS_PER_POINT, MISSENSE_PREDICTORS, SPLICEAI
+from phenosieve.scoring.default.classes import Class, classes_of
 from phenosieve.variants.candidates import WEAK_CALL, Candidates
-from phenosieve.variants.consequences.flags import has
-from phenosieve.variants.effects import Effects
 from phenosieve.variants.evidence import ClinVarClass, Evidence
-from phenosieve.variants.terms import LOSS_OF_FUNCTION, Consequence
 
-_PROTEIN_ALTERING = (
-    Consequence.stop_lost
-    | Consequence.start_lost
-    | Consequence.transcript_amplification
-    | Consequence.feature_elongation
-    | Consequence.inframe_insertion
-    | Consequence.inframe_deletion
-    | Consequence.missense_variant
-    | Consequence.protein_altering_variant
-)
-_UNCERTAIN = (
-    Consequence.coding_sequence_variant
-    | Consequence.splice_donor_5th_base_variant
-    | Consequence.splice_region_variant
-    | Consequence.non_coding_transcript_exon_variant
-)
+_CLASSES = {
+    **dict.fromkeys(Class, -3.0),
+    **dict.fromkeys((Class.OPEN, Class.SPLICE_REGION, Class.RNA_EXON), -1.5),
+    **dict.fromkeys((Class.MISSENSE, Class.IN_FRAME, Class.START_OR_STOP_LOST, Class.AMPLIFICATION), 0.0),
+    Class.POSSIBLE_NONSENSE: 1.0,
+    **dict.fromkeys((Class.NONSENSE, Class.FRAMESHIFT, Class.SPLICE_SITE), 2.0),
+}
 _NOTES = {
     Note.DE_NOVO: 3.0,
     Note.POSSIBLE_DE_NOVO: 1.0,
@@ -41,22 +30,13 @@ _RARE = 1e-4
 
 def allele_log_odds(candidates: Candidates) -> NDArray[np.float32]:
     evidence = candidates.evidence
-    predicted = _consequence(candidates.effects) + LOG_ODDS_PER_POINT * _predictor_points(evidence)
+    consequence = np.array(list(_CLASSES.values()))[classes_of(candidates.effects)]
+    predicted = consequence + LOG_ODDS_PER_POINT * _predictor_points(evidence)
     common = np.log10(np.fmax(evidence.frequency, _RARE) / _RARE)
     benign = np.isin(evidence.clinvar, (ClinVarClass.BENIGN, ClinVarClass.LIKELY_BENIGN))
     known = evidence.clinvar >= ClinVarClass.LIKELY_PATHOGENIC
     log_odds = np.where(known, 5.0, np.minimum(predicted, 3.0) - common - 4.0 * benign)
     return np.asarray(log_odds - 2.0 * (candidates.flags & WEAK_CALL > 0), dtype=np.float32)
-
-
-def _consequence(effects: Effects) -> NDArray[np.float64]:
-    classes = (
-        (has(effects.terms, LOSS_OF_FUNCTION), 2.0),
-        (has(effects.open_terms, LOSS_OF_FUNCTION), 1.0),
-        (has(effects.terms, _PROTEIN_ALTERING), 0.0),
-        (has(effects.terms, _UNCERTAIN), -1.5),
-    )
-    return np.select([found for found, _ in classes], [value for _, value in classes], -3.0)
 
 
 def _predictor_points(evidence: Evidence) -> NDArray[np.float32]:

@@ -109,9 +109,7 @@ class Fitting:
         pooling, inputs = _with_pooling(rows)
         return cls(pooling, inputs, rows.causal, _wrong_votes(rows, inputs))
 
-    def forest(
-        self, path: Path, leaf_rows: int = LEAF_ROWS, most_wrong: float = MOST_WRONG_VOTES
-    ) -> OvaForest:
+    def forest(self, path: Path, leaf_rows: int, most_wrong: float) -> OvaForest:
         """Fitted without the misclassified rows, and saved at `path`."""
         kept = self.wrong_votes <= most_wrong
         forest = _forest(TREES, leaf_rows).fit(self.inputs[kept], self.causal[kept])
@@ -123,4 +121,5 @@ def add_models(bundle: Bundle, writer: BundleWriter) -> None:
     """Does nothing for a bundle without OVA's tables."""
     if has_ova_tables(bundle):
         fitting = Fitting.of(training_rows(bundle, trials.annotated_genes(bundle)))
-        writer.put(POOLING_TABLE, fitting.forest(writer.path(FOREST_FILE)).pooling)
+        fitted = fitting.forest(writer.path(FOREST_FILE), LEAF_ROWS, MOST_WRONG_VOTES)
+        writer.put(POOLING_TABLE, fitted.pooling)

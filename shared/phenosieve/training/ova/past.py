@@ -4,7 +4,6 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-
 from phenosieve.bundle.build.hpo import compile_diseases
 from phenosieve.bundle.build.hpoa import read_annotations, read_links
 from phenosieve.bundle.build.manifest import Manifest
