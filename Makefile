@@ -33,6 +33,7 @@ lint: .venv/.dev
 bundle: .venv/.build
 	$(BIN)/phenosieve bundle build infra/manifests/shared-data.toml \
 		--assembly $(ASSEMBLY) --set hpo=$(HPO) --out "$(OUT)"
+	$(BIN)/phenosieve train --bundle "$(OUT)"
 
 bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks

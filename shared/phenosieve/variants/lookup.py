@@ -13,6 +13,7 @@ from phenosieve.variants.alleles import Alleles, Kind
 from phenosieve.variants.evidence import PREDICTORS, ClinVarClass, Evidence
 from phenosieve.variants.exceptions import frequency_exceptions
 from phenosieve.variants.keys import allele_keys, digests, is_hashed
+from phenosieve.variants.respell import leftmost_spellings
 
 PATHOGENIC_TABLE = "alleles/pathogenic"
 CLINVAR_RECORD = np.dtype([("clinvar", "u1"), ("stars", "i1"), ("id", "<i4")])
@@ -56,11 +57,7 @@ def evidence_of(
     other_frequency: NDArray[np.float32] | None = None,
 ) -> Evidence:
     """Of normalised alleles. `other_frequency`, from the VCF or the lab, counts where it is higher."""
-    keys = np.where(alleles.kind == Kind.SMALL, allele_keys(alleles), np.uint64(0))
-    frequency = frequency_of(bundle, keys)
-    if bundle.has("alleles/frequency"):
-        rows, steps = _find_long(bundle, "frequency", alleles, keys)
-        frequency[rows] = FREQUENCY_STEPS[steps]
+    alleles, keys, frequency = _as_listed(bundle, alleles)
     if other_frequency is not None:
         np.fmax(frequency, other_frequency, out=frequency)
     records = np.zeros(len(keys), CLINVAR_RECORD)
@@ -80,6 +77,30 @@ def evidence_of(
         frequency_exempt=excepted | (reviewed & ~(frequency >= _MOST_FREQUENT_PATHOGENIC)),
         predictions=predictions,
     )
+
+
+def _as_listed(bundle: Bundle, alleles: Alleles) -> tuple[Alleles, NDArray[np.uint64], NDArray[np.float32]]:
+    """The spelling under which the tables know each allele, with its key and frequency.
+
+    Without DNA an indel cannot be shifted left, so each spelling that it may have there is tried in turn.
+    """
+    rows, others = leftmost_spellings(bundle, alleles)
+    spellings = Alleles.concat([alleles, others]) if len(rows) else alleles
+    keys = np.where(spellings.kind == Kind.SMALL, allele_keys(spellings), np.uint64(0))
+    frequency = frequency_of(bundle, keys)
+    if bundle.has("alleles/frequency"):
+        long, steps = _find_long(bundle, "frequency", spellings, keys)
+        frequency[long] = FREQUENCY_STEPS[steps]
+    if not len(rows):
+        return alleles, keys, frequency
+    tried = np.concatenate((rows, len(alleles) + np.arange(len(rows))))
+    records = np.zeros(len(tried), CLINVAR_RECORD)
+    _fill(records, bundle, "clinvar", spellings[tried], keys[tried])
+    listed = np.flatnonzero((records["clinvar"] > 0) | ~np.isnan(frequency[tried]))
+    respelled, first = np.unique(np.tile(rows, 2)[listed], return_index=True)
+    chosen = np.arange(len(alleles))
+    chosen[respelled] = tried[listed[first]]
+    return spellings[chosen], keys[chosen], frequency[chosen]
 
 
 def _fill(into: NDArray[Any], bundle: Bundle, table: str, alleles: Alleles, keys: NDArray[np.uint64]) -> None:

@@ -26,7 +26,8 @@ FILES = {
     ),
     "hpo_annotations": (
         "phenotype.hpoa",
-        "#version: 1\ndatabase_id\tdisease_name\tqualifier\thpo_id\treference\tevidence\tonset\tfrequency\tsex\n"
+        "#version: 1\n"
+        "database_id\tdisease_name\tqualifier\thpo_id\treference\tevidence\tonset\tfrequency\tsex\n"
         "OMIM:263750\tMiller syndrome\t\tHP:0000210\tPMID:1\tPCS\t\t1/2\t\n"
         "OMIM:263750\tMiller syndrome\t\tHP:0000347\tPMID:2\tPCS\t\t5/6\t\n"
         "OMIM:263750\tMiller syndrome\t\tHP:0001250\tPMID:2\tPCS\t\t0/6\t\n"

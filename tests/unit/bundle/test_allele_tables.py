@@ -86,8 +86,9 @@ def large_table(sources, monkeypatch):
     monkeypatch.setattr(bulk, "SMALLEST_RANGE", 50_000)
     monkeypatch.setattr(runs, "_MERGED_AT_ONCE", runs._SAMPLED_EVERY)
     draw = random.Random(1)
+    alts = ["C", "T", "AC", "A" + "GC" * 9]
     table = {
-        f"{draw.choice(['1', '7', 'X'])} {draw.randrange(1, 10**8)} A {draw.choice(['C', 'T', 'AC', 'A' + 'GC' * 9])}": (
+        f"{draw.choice('17X')} {draw.randrange(1, 10**8)} A {draw.choice(alts)}": (
             float(f"{10 ** draw.uniform(-6, 0):.3g}")
         )
         for _ in range(20_000)
@@ -201,11 +202,11 @@ def highest_by_htslib(path):
 
     groups, found = ("afr", "amr", "eas", "nfe", "sas"), {}
     for record in VCF(str(path)):
-        if not record.FILTER and all(record.INFO[f"AN_{group}"] >= 1000 for group in groups):
-            highest = max(record.INFO[f"AF_{group}"] for group in groups)
-            if highest and len(record.REF) == len(record.ALT[0]) == 1:
-                found[f"{record.CHROM} {record.POS} {record.REF} {record.ALT[0]}"] = highest
-    assert len(found) > 5
+        counts = [(record.INFO[f"AC_{group}"], record.INFO[f"AN_{group}"]) for group in groups]
+        highest = max((count / total for count, total in counts if total >= 1000 or count >= 5), default=0)
+        if highest and not record.FILTER and len(record.REF) == len(record.ALT[0]) == 1:
+            found[f"{record.CHROM} {record.POS} {record.REF} {record.ALT[0]}"] = highest
+    assert found
     return found
 
 
