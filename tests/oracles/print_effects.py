@@ -1,6 +1,7 @@
 """The process that `csq_speed` times: python -m tests.oracles.print_effects BUNDLE SITES_ONLY_CHR19_VCF"""
 
 import sys
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -15,22 +16,24 @@ from phenosieve.variants.transcripts import transcripts_of
 from tests.oracles.chr19 import CHR19
 from tests.support.alleles import small_alleles
 
-COLUMNS = 8
+SITE = np.dtype("i4,O,O")
+RESIDUE_CELLS = strings(f"\t{residue}\n" for residue in range(16_000))  # MUC16 is the longest here
 
 
 def print_effects(bundle, lines, labels):
-    cells = "\t".join(lines).split("\t")
-    pos, ref, alt = cells[1::COLUMNS], cells[3::COLUMNS], cells[4::COLUMNS]
+    pos, ref, alt = np.loadtxt(lines, SITE, delimiter="\t", usecols=(1, 3, 4), unpack=True, ndmin=1)
     rows, effects = effects_of(bundle, normalise(bundle, small_alleles(CHR19, pos, ref, alt)))
-    terms = _spelled(effects.terms, lambda terms: "&".join(term_names(terms)))
-    residues = _spelled(effects.residue, "\t{}\n".format)
-    table = np.column_stack((strings(lines)[rows], labels[effects.transcript], terms, residues))
-    sys.stdout.write("".join(table.ravel().tolist()))
+    pieces = [""] * (4 * len(rows))
+    pieces[0::4] = strings(lines)[rows].tolist()
+    pieces[1::4] = labels[effects.transcript].tolist()
+    pieces[2::4] = map(joined_names, effects.terms.tolist())
+    pieces[3::4] = RESIDUE_CELLS[effects.residue].tolist()
+    sys.stdout.write("".join(pieces))
 
 
-def _spelled(numbers, spell):
-    distinct, which = np.unique(numbers, return_inverse=True)
-    return strings(map(spell, distinct.tolist()))[which]
+@cache
+def joined_names(terms):
+    return "&".join(term_names(terms))
 
 
 def main(bundle_path, vcf_path):
@@ -42,7 +45,7 @@ def main(bundle_path, vcf_path):
     with Path(vcf_path).open() as vcf:
         next(line for line in vcf if line.startswith("#CHROM"))
         while block := vcf.read(1 << 19) + vcf.readline():
-            print_effects(bundle, block.splitlines(), labels)
+            print_effects(bundle, block[:-1].split("\n"), labels)
 
 
 if __name__ == "__main__":

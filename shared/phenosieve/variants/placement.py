@@ -71,7 +71,7 @@ class Placements(Columns):
 def place(models: Transcripts, transcript: Integers, first: Integers, last: Integers) -> Placements:
     strand = models.strand[transcript]
     start = locate(models, transcript, along_strand(strand, np.where(strand > 0, first, last)))
-    end = start[np.arange(len(first))]
+    end = Points(*(column.copy() for column in vars(start).values()))
     long = np.flatnonzero(first != last)
     far = locate(models, transcript[long], start.at[long] + (last - first)[long])
     for name, column in vars(far).items():

@@ -4,12 +4,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.variants.codons import BASES_OF_STATE, STOPS, codons_from
+from phenosieve.variants.codons import BASES_OF_LETTER, CODONS_OF_STATE, codons_from
 from phenosieve.variants.sequence import codons_of
 from phenosieve.variants.transcripts import Integers, transcripts_of
 
 _MARGIN = 50  # decay needs a splice junction more than this many bases past the stop codon
-_STRIDE = 12  # codons; a shifted frame has a stop about every twenty
+_STRIDE = 24  # codons; a shifted frame has a stop about every twenty
+
+# A shifted stop lies across two codons: TA|A, TA|G or TG|A one base in, T|AA, T|AG or T|GA two bases in.
+_SPLIT_STOPS = [(stop[:cut], stop[cut:]) for cut in (2, 1) for stop in ("TAA", "TAG", "TGA")]
+_ONE_IN, _TWO_IN = np.uint8(0b000111), np.uint8(0b111000)
+
+
+def _states_allowing(patterns: list[str]) -> NDArray[np.uint8]:
+    """For each state, a bit for each pattern that one of its codons fits."""
+    codons = codons_from(BASES_OF_LETTER[list("".join(patterns).encode())])
+    return np.packbits(CODONS_OF_STATE[:, None] & codons != 0, axis=1, bitorder="little")[:, 0]
+
+
+_BEGINS_STOP = _states_allowing([head.rjust(3, "N") for head, _ in _SPLIT_STOPS])
+_ENDS_STOP = _states_allowing([tail.ljust(3, "N") for _, tail in _SPLIT_STOPS])
 
 
 def escapes_decay(
@@ -26,13 +40,11 @@ def escapes_decay(
     escapes = coding // 3 * 3 + 3 >= safe_from
     rows = np.flatnonzero(~escapes & (growth % 3 != 0))
     at = coding[rows] + -(coding[rows] + growth[rows]) % 3  # where the new frame's next codon starts
+    frame = np.where(-growth % 3 == 1, _ONE_IN, _TWO_IN)
     while len(rows):
-        states = codons.state.take(
-            (codons.start[transcript[rows]] + at // 3)[:, None] + np.arange(_STRIDE + 1), mode="clip"
-        )
-        bases = BASES_OF_STATE.take(states, axis=0).reshape(len(rows), -1)
-        shifted = np.where(at[:, None] % 3 == 1, bases[:, 1:-2], bases[:, 2:-1])
-        may_stop = (codons_from(shifted.ravel()) & STOPS[0] != 0).reshape(-1, _STRIDE)
+        first = codons.start[transcript[rows]] + at // 3
+        states = codons.state.take(first[:, None] + np.arange(_STRIDE + 1), mode="clip")
+        may_stop = _BEGINS_STOP.take(states[:, :-1]) & _ENDS_STOP.take(states[:, 1:]) & frame[rows, None] > 0
         found = may_stop.any(axis=1)
         at = at + 3 * np.where(found, may_stop.argmax(axis=1), _STRIDE)
         escapes[rows] = at + 3 >= safe_from[rows]
