@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Ragged, Texts
+from phenosieve.columns import Ragged, Texts, distinct
 
 DISEASES_TABLE = "diseases"
 
@@ -59,7 +59,7 @@ class Diseases:
         """For each gene, the terms of all its diseases."""
         linked = self.terms.take(self.genes.owners())
         width = int(self.terms.values.max(initial=0)) + 1
-        pairs = np.unique(self.genes.values[linked.owners()].astype(np.int64) * width + linked.values)
+        pairs = distinct(self.genes.values[linked.owners()].astype(np.int64) * width + linked.values)
         return Ragged.from_pairs(pairs // width, pairs % width, gene_count)
 
 

@@ -39,3 +39,11 @@ SPLICEAI = Calibration("spliceai", "SpliceAI", (0.1,), (0.2,))
 
 # ClinGen asks for one missense predictor, chosen beforehand: the first of these that has a score.
 MISSENSE_PREDICTORS = (REVEL, ALPHAMISSENSE, CADD)
+
+
+def missense_points(evidence: Evidence) -> NDArray[np.float32]:
+    """NaN where no predictor has a score."""
+    points = np.full(len(evidence), np.nan, dtype=np.float32)
+    for calibration in MISSENSE_PREDICTORS:
+        points = np.where(np.isnan(points), calibration.points(evidence), points)
+    return points

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from phenosieve.bundle.reader import Bundle
 from phenosieve.columns import Columns, Ragged
 
+LINKS_TABLE = "priors/links"
 PROFILES_TABLE = "priors/profiles"
 
 
@@ -51,7 +52,6 @@ class Summaries(Columns):
 class Profiles:
     """A profile is the terms of one disease, or those of all of one gene's. Diseases come first."""
 
-    links: Links
     summaries: Summaries
     holders: Ragged  # for each term, the profiles with it or with a term below it
     frequency: NDArray[np.float16]  # along holders.values: share of patients with it or a term below it
@@ -69,9 +69,9 @@ class Profiles:
     def __len__(self) -> int:
         return len(self.summaries)
 
-    @property
-    def first_gene_profile(self) -> int:
-        return int(self.links.gene_profile[0])
+
+def links_of(bundle: Bundle) -> Links:
+    return bundle.table(Links, LINKS_TABLE)
 
 
 def profiles_of(bundle: Bundle) -> Profiles:

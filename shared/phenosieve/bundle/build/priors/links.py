@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from phenosieve.bundle.build.priors.gene2phenotype import CuratedPair
 from phenosieve.phenotype.diseases import DiseaseMode, Diseases, Link
 from phenosieve.phenotype.ontology import Ontology
+from phenosieve.scoring.default.priors import GERMLINE_MODES
 from phenosieve.scoring.default.profiles import Links, Mechanism
 
-GERMLINE_MODES = DiseaseMode.CONTIGUOUS_GENES - 1
 _CONTIGUOUS_NAME = re.compile(r"deletion|duplication|monosomy|trisomy|contiguous", re.IGNORECASE)
 _NOT_CONTIGUOUS_NAME = re.compile(r"DNA deletion|point mutation", re.IGNORECASE)
 # Williams syndrome, for one, is not named as a deletion, but most of its genes cause nothing alone.

@@ -10,11 +10,12 @@ from phenosieve.bundle.build.priors.gene2phenotype import CuratedPair
 from phenosieve.bundle.build.priors.links import compile_links
 from phenosieve.bundle.build.priors.vectors import cooccurrence_vectors
 from phenosieve.bundle.build.priors.words import index_words
+from phenosieve.bundle.writer import BundleWriter
 from phenosieve.columns import Columns, Ragged, spans
 from phenosieve.phenotype.diseases import Diseases
 from phenosieve.phenotype.information import corpus_ic
 from phenosieve.phenotype.ontology import Ontology
-from phenosieve.scoring.default.profiles import Links, Profiles, Summaries
+from phenosieve.scoring.default.profiles import LINKS_TABLE, PROFILES_TABLE, Links, Profiles, Summaries
 
 _UNSTATED_FREQUENCY = 0.5
 _PRIOR_FREQUENCY, _PRIOR_PATIENTS = 0.4, 1.5  # one patient of one is not "always"
@@ -43,8 +44,17 @@ def smoothed_frequencies(diseases: Diseases) -> NDArray[np.float32]:
     return smoothed.astype(np.float32)
 
 
-def compile_profiles(ontology: Ontology, diseases: Diseases, curated: Sequence[CuratedPair]) -> Profiles:
+def write_profiles(
+    writer: BundleWriter, ontology: Ontology, diseases: Diseases, curated: Sequence[CuratedPair]
+) -> None:
     links = compile_links(ontology, diseases, curated)
+    writer.put(LINKS_TABLE, links)
+    writer.put(PROFILES_TABLE, compile_profiles(ontology, diseases, links, curated))
+
+
+def compile_profiles(
+    ontology: Ontology, diseases: Diseases, links: Links, curated: Sequence[CuratedPair]
+) -> Profiles:
     count, first_gene = int(links.gene_profile.max()) + 1, int(links.gene_profile.min())
     direct, _ = _annotations(diseases, links, curated).merged(count)
     lineages = ontology.ancestors.take(direct.term)
@@ -60,7 +70,6 @@ def compile_profiles(ontology: Ontology, diseases: Diseases, curated: Sequence[C
     words = index_words(ontology, diseases, links, Ragged.from_pairs(direct.profile, direct.term, count))
     vectors = cooccurrence_vectors(ontology, holders, np.sqrt(informative), ic, first_gene, count)
     return Profiles(
-        links=links,
         summaries=Summaries(
             terms=np.bincount(direct.profile, minlength=count).astype(np.float32),
             expected_terms=expected.astype(np.float32),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Ragged
+from phenosieve.columns import Ragged, distinct
 from phenosieve.phenotype.diseases import Diseases
 from phenosieve.phenotype.ontology import Ontology
 from phenosieve.scoring.default.profiles import Links
@@ -33,7 +33,7 @@ def index_words(ontology: Ontology, diseases: Diseases, links: Links, profile_te
     )
 
     def index(profile: NDArray[np.integer], words: Ragged) -> Ragged:
-        pairs = np.unique(words.values.astype(np.int64) * len(profile_terms) + profile[words.owners()])
+        pairs = distinct(words.values.astype(np.int64) * len(profile_terms) + profile[words.owners()])
         return Ragged.from_pairs(pairs // len(profile_terms), pairs % len(profile_terms), len(rows))
 
     holders = index(profile_terms.owners(), of_term.take(profile_terms.values))

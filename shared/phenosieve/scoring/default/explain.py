@@ -1,0 +1,149 @@
+"""Why a gene scored as it did: term by term, and by kind of evidence."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import fields
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phenosieve.bundle.reader import Bundle
+from phenosieve.case.patient import Patient, Term
+from phenosieve.phenotype.diseases import diseases_of
+from phenosieve.phenotype.information import HPO_BY_DISEASE, BundleICTables
+from phenosieve.phenotype.ontology import Ontology, ontology_of
+from phenosieve.phenotype.phenomenet import MODEL_ORGANISMS, has_phenomenet
+from phenosieve.phenotype.similarity import best_match
+from phenosieve.results.model import Contribution, Explanation, TermMatch
+from phenosieve.scoring.default.features import FEATURES, TOLERANCE
+from phenosieve.scoring.default.judge import ALLELE, Dossier
+from phenosieve.scoring.default.network import Matrix
+from phenosieve.scoring.default.phenotype import LinkScores
+from phenosieve.scoring.default.rules import LogOdds
+from phenosieve.scoring.default.strength import AlleleEvidence
+from phenosieve.scoring.ova.signals import SIGNALS
+from phenosieve.scoring.pvp.evidence import term_matches
+
+Step = tuple[str, LogOdds]
+
+PHENOTYPES, GENE_PRIOR = "phenotypes", "how often the gene is a cause"
+_ALLELE_EVIDENCE = {
+    "consequence": "predicted effect",
+    "predictors": "predictor scores",
+    "clinvar": "ClinVar",
+    "frequency": "allele frequency",
+    "call": "call quality",
+}
+# An unremarkable genotype of an unremarkable gene, against which contributions are counted.
+_TYPICAL_ALLELE = -1.0
+_TYPICAL_MATCH = {"covered": 0.3, "likeness": 0.1}
+_TYPICAL_GENE = dict(zip(TOLERANCE, (1.0, 1.0, 0.5, 8.0, 0.0), strict=True))
+_SMALLEST_SHOWN = 0.005
+
+
+def genotype_steps(
+    dossier: Dossier, prior: Matrix, average: float, log_odds: Callable[[Matrix], LogOdds]
+) -> list[Step]:
+    """The change in log odds as each kind of evidence is let in, in turn.
+
+    `prior` is each gene's log chance before the terms are known, and `average` the average gene's.
+    """
+    names, stages = zip(*_stages(dossier, prior, average), strict=True)
+    changes = np.diff(log_odds(np.concatenate(stages)).reshape(len(stages), -1), axis=0)
+    return [
+        *zip(names[1:], changes, strict=True),
+        ("family", dossier.family),
+        ("crowded genotype", dossier.crowding),
+    ]
+
+
+def _stages(dossier: Dossier, prior: Matrix, average: float) -> Iterator[tuple[str, Matrix]]:
+    actual, features = dossier.features, dossier.features.copy()
+    has_disease = dossier.diagnoses.link >= 0
+
+    def restored(*names: str) -> Matrix:
+        columns = [FEATURES.index(name) for name in names]
+        features[:, columns] = actual[:, columns]
+        return features.copy()
+
+    def with_posterior(posterior: Matrix | float) -> Matrix:
+        for name in ("posterior", "fitting"):
+            features[:, FEATURES.index(name)] = np.where(has_disease, posterior, np.nan)
+        return features.copy()
+
+    unknown = dict.fromkeys((*MODEL_ORGANISMS, *SIGNALS), 0)
+    matched = {name: np.where(has_disease, value, np.nan) for name, value in _TYPICAL_MATCH.items()}
+    for name, value in {
+        **_TYPICAL_GENE,
+        **unknown,
+        **matched,
+        "misfit": 0,
+        "allele": _TYPICAL_ALLELE,
+    }.items():
+        features[:, FEATURES.index(name)] = value
+    yield "", with_posterior(average)
+    yield GENE_PRIOR, with_posterior(prior)
+    restored(*_TYPICAL_MATCH)
+    yield PHENOTYPES, with_posterior(dossier.diagnoses.posterior)
+    yield "fit to the disease's inheritance", restored("fitting", "misfit")
+    yield "mouse and fish models", restored(*MODEL_ORGANISMS)
+    yield "function and interactions", restored(*SIGNALS)
+    yield "the gene's tolerance of variants", restored(*TOLERANCE)
+    features[:, ALLELE] = 0
+    for kind in fields(AlleleEvidence):
+        features[:, ALLELE] += (getattr(dossier.first, kind.name) + getattr(dossier.second, kind.name)) / 2
+        yield _ALLELE_EVIDENCE[kind.name], features.copy()
+
+
+def explanations(
+    bundle: Bundle,
+    patient: Patient,
+    scores: LinkScores,
+    genes: NDArray[np.int32],
+    links: NDArray[np.int64],
+    diseases: NDArray[np.int32],
+    steps: Sequence[Step],
+) -> list[Explanation]:
+    ontology = ontology_of(bundle)
+    excluded = ontology.rows([term.id for term in patient.excluded])
+    explained = []
+    for row, (gene, link, disease) in enumerate(
+        zip(genes.tolist(), links.tolist(), diseases.tolist(), strict=True)
+    ):
+        profile = diseases_of(bundle).terms[disease] if disease >= 0 else np.zeros(0, dtype=np.int32)
+        matches = list(_human_matches(bundle, patient, scores, link, profile)) if link >= 0 else []
+        conflicts = excluded[np.isin(excluded, ontology.ancestors.take(profile).values)]
+        explained.append(
+            Explanation(
+                matches=matches
+                + (term_matches(bundle, scores.terms, gene) if has_phenomenet(bundle) else []),
+                conflicting_terms=[_term(ontology, term) for term in conflicts],
+                contributions=[
+                    Contribution(evidence=name, value=round(float(values[row]), 2))
+                    for name, values in steps
+                    if abs(values[row]) >= _SMALLEST_SHOWN
+                ],
+            )
+        )
+    return explained
+
+
+def _human_matches(
+    bundle: Bundle, patient: Patient, scores: LinkScores, link: int, profile: NDArray[np.int32]
+) -> Iterator[TermMatch]:
+    """A term that another of the patient's implies contributes nothing of its own."""
+    ontology = ontology_of(bundle)
+    contributions = dict(zip(scores.terms.tolist(), scores.by_term[:, link].tolist(), strict=True))
+    rows = ontology.rows([term.id for term in patient.terms]).tolist()
+    for lineage in BundleICTables(bundle).lineages(HPO_BY_DISEASE, rows):
+        match = best_match(ontology, lineage, profile)
+        yield TermMatch(
+            patient_term=_term(ontology, lineage.term),
+            matched_term=_term(ontology, match.term) if match else None,
+            common_ancestor=_term(ontology, match.ancestor) if match else None,
+            similarity=round(match.ic / lineage.own_ic, 4) if match else 0,
+            contribution=round(contributions.get(lineage.term, 0), 2),
+        )
+
+
+def _term(ontology: Ontology, row: int) -> Term:
+    return Term(id=ontology.id_of(row), label=ontology.label[row])

@@ -1,0 +1,82 @@
+"""Puts the evidence on each genotype together: the forest's log odds, and the fixed rules' beside them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phenosieve.bundle.reader import Bundle
+from phenosieve.inheritance.genotypes import Genotypes
+from phenosieve.scoring.default import rules
+from phenosieve.scoring.default.classes import classes_of
+from phenosieve.scoring.default.diagnosis import Diagnoses
+from phenosieve.scoring.default.facts import Facts
+from phenosieve.scoring.default.features import (
+    FEATURES,
+    Comparison,
+    diagnose_genotypes,
+    genotype_features,
+    link_posterior,
+    other_alleles,
+)
+from phenosieve.scoring.default.network import Calibration, Matrix, Weights
+from phenosieve.scoring.default.rules import LogOdds
+from phenosieve.scoring.default.strength import AlleleEvidence, weigh_alleles
+from phenosieve.scoring.forest import Forest
+from phenosieve.variants.candidates import Candidates
+
+ALLELE, FITTING = FEATURES.index("allele"), FEATURES.index("fitting")
+_SMOOTHING = 0.03  # trees move in steps; a little of their two main inputs orders the genotypes within one
+_FITTING_WITHOUT_DISEASE = -10.0
+
+
+@dataclass(frozen=True)
+class Dossier:
+    """Row for row with the genotypes."""
+
+    diagnoses: Diagnoses
+    features: Matrix
+    first: AlleleEvidence
+    second: AlleleEvidence  # the first again, unless there is a pair
+    family: LogOdds
+    crowding: LogOdds
+
+
+def compile_dossier(
+    weights: Weights,
+    bundle: Bundle,
+    facts: Facts,
+    comparison: Comparison,
+    genotypes: Genotypes,
+    candidates: Candidates,
+) -> Dossier:
+    rows, places = np.unique(genotypes_alleles(genotypes), return_inverse=True)
+    involved = candidates[rows]
+    evidence = weigh_alleles(weights.allele, bundle, facts, involved)
+    first, second = evidence[places[0]], evidence[places[1]]
+    posterior = link_posterior(weights.phenotype, facts.without(involved.alleles), comparison.links)
+    diagnoses = diagnose_genotypes(facts, posterior, genotypes, candidates)
+    allele, others = (first.total + second.total) / 2, other_alleles(genotypes, candidates, facts.gene_count)
+    return Dossier(
+        diagnoses,
+        genotype_features(bundle, facts, comparison, posterior, diagnoses, genotypes, allele, others),
+        first,
+        second,
+        rules.family_log_odds(genotypes),
+        rules.crowding_log_odds(candidates, classes_of(candidates.effects))[genotypes.mode],
+    )
+
+
+def genotypes_alleles(genotypes: Genotypes) -> NDArray[np.int32]:
+    """[2, genotypes]: rows of the candidates; a single allele is given twice."""
+    return np.stack((genotypes.first, np.where(genotypes.second < 0, genotypes.first, genotypes.second)))
+
+
+def forest_log_odds(forest: Forest, calibration: Calibration, features: Matrix) -> LogOdds:
+    """Calibrated, and strictly rising with the allele's log odds, past the range of training too."""
+    within = features.copy()
+    within[:, ALLELE] = np.clip(features[:, ALLELE], calibration.lowest_allele, calibration.highest_allele)
+    chance = np.clip(forest.predict(within).astype(np.float64), 1e-7, 1 - 1e-7)
+    smooth = within[:, ALLELE] + np.nan_to_num(features[:, FITTING], nan=_FITTING_WITHOUT_DISEASE)
+    learnt = calibration.slope * (np.log(chance / (1 - chance)) + _SMOOTHING * smooth) + calibration.intercept
+    return np.asarray(learnt + features[:, ALLELE] - within[:, ALLELE])

@@ -1,0 +1,54 @@
+"""The learnt parts that feed the forest, and the folder that a trained model is kept in."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+Matrix = NDArray[np.float32]
+
+SHIPPED_MODEL = Path(__file__).parent / "trained"
+WEIGHTS_FILE = "weights.npy"
+FOREST_FILE = "forest.onnx"
+
+
+@dataclass(frozen=True)
+class Network:
+    """One hidden layer of rectified units."""
+
+    weights: Matrix  # [inputs, units]
+    bias: Matrix  # [units]
+    output: Matrix  # [units]
+
+    def hidden(self, inputs: Matrix) -> Matrix:
+        return np.maximum(inputs @ self.weights + self.bias, 0)
+
+    def __call__(self, inputs: Matrix) -> Matrix:
+        return self.hidden(inputs) @ self.output
+
+
+@dataclass(frozen=True)
+class PhenotypeWeights:
+    term: Network  # a term's measures against the disease and the gene, the link's traits, the term's
+    emphasis: Matrix  # a term's traits -> the log of its weight
+    whole: Network  # the whole patient's measures, then the link's traits
+    demographic: Matrix
+    prior: Matrix
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Each is one number."""
+
+    lowest_allele: Matrix  # the forest sees an allele's log odds within these; the rest is added outside it
+    highest_allele: Matrix
+    slope: Matrix  # these two turn the forest's log odds into those of being the cause
+    intercept: Matrix
+
+
+@dataclass(frozen=True)
+class Weights:
+    phenotype: PhenotypeWeights
+    allele: Network
+    calibration: Calibration
