@@ -8,6 +8,7 @@ import click
 
 from phenosieve.bundle.locate import find_bundle
 from phenosieve.bundle.reader import Bundle
+from phenosieve.bundle.writer import BundleWriter, writing_bundle
 from phenosieve.errors import InputError
 from phenosieve.genome import ASSEMBLIES, Assembly
 from phenosieve.phenotype.phenomenet import has_phenomenet
@@ -67,7 +68,6 @@ def train(
     """
     if not (find_spec("sklearn") and find_spec("skl2onnx")):
         raise InputError("Training needs scikit-learn: pip install 'phenosieve[build]'.")
-    from phenosieve.bundle.writer import writing_bundle
     from phenosieve.training.ova import fit as ova
     from phenosieve.training.pvp import fit as pvp
 
@@ -77,7 +77,7 @@ def train(
         writer.adopt(bundle)
         if names := [name for name in wanted if name in MODELS]:
             chosen = pvp.Settings(**{name: value for name, value in settings.items() if value is not None})
-            for fitted in pvp.add_models(bundle, writer, names, _labelled(bundle, variants), chosen):
+            for fitted in pvp.add_models(bundle, writer, names, _labelled(bundle, writer, variants), chosen):
                 click.echo(_summary(fitted))
         if _OVA in wanted:
             ova.add_models(bundle, writer)
@@ -100,15 +100,15 @@ def _trainable(bundle: Bundle, asked: tuple[str, ...]) -> list[str]:
     return wanted
 
 
-def _labelled(bundle: Bundle, vcf: Path | None) -> "LabelledVariants":
+def _labelled(bundle: Bundle, writer: BundleWriter, vcf: Path | None) -> "LabelledVariants":
     from phenosieve.bundle.build.labelled import LABELLED_TABLE, LabelledVariants, read_labelled
     from phenosieve.bundle.build.manifest import SourceSpec
     from phenosieve.bundle.build.sources import Source
 
     if vcf:
-        return read_labelled(
-            bundle, Source(SourceSpec(kind="clinvar", path=str(vcf), release="", licence=""))
-        )
+        source = Source(SourceSpec(kind="own_labels", path=str(vcf), release="undated", licence="own"))
+        writer.sources = [info for info in writer.sources if info != source.info] + [source.info]
+        return read_labelled(bundle, source)
     if not bundle.has(LABELLED_TABLE):
         raise InputError(
             "The bundle has no labelled variants: give ClinVar's VCF, or your own, as --variants."

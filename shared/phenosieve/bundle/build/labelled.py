@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.build.alleles.clinvar import read_clinvar
-from phenosieve.bundle.build.genome.transcripts import import_transcripts
+from phenosieve.bundle.build.genome.steps import STEPS as GENOME_STEPS
 from phenosieve.bundle.build.sources import Source
 from phenosieve.bundle.build.step import Context, Step
 from phenosieve.bundle.reader import Bundle
@@ -64,11 +64,10 @@ def read_labelled(bundle: Bundle, source: Source) -> LabelledVariants:
     pathogenic = np.isin(known.records["clinvar"], _PATHOGENIC)
     if not pathogenic.any():
         raise InputError(f"{source.name} has no pathogenic variant to learn from.")
-    variants = labelled_variants(bundle, known.alleles, pathogenic, known.diseases)
     agree, disagree = ref_agreement(bundle, known.alleles)
     if disagree > agree:
         raise InputError(f"The REF alleles of {source.name} are not those of {bundle.info.assembly}.")
-    return variants
+    return labelled_variants(bundle, known.alleles, pathogenic, known.diseases)
 
 
 def import_labelled(context: Context) -> None:
@@ -94,7 +93,8 @@ def _genome_of(context: Context, source: Source) -> Iterator[Bundle]:
         writer = BundleWriter(Path(folder), context.writer.resumable, "labelled", assembly)
         writer.put(GENES_TABLE, genes_of(context.bundle))
         writer.put(DISEASES_TABLE, diseases_of(context.bundle))
-        import_transcripts(Context(writer, [models, *sequences]))
+        for step in GENOME_STEPS:
+            step.run(Context(writer, [models, *sequences]))
         yield writer.so_far()
 
 
@@ -103,6 +103,6 @@ STEPS = [
         "labelled",
         import_labelled,
         kinds=("labelled_variants", "labelled_refseq"),
-        after=("hpo", "transcripts"),
+        after=("hpo", "transcripts", "regions"),
     )
 ]

@@ -72,12 +72,14 @@ class Cohort:
         benign = np.flatnonzero(usable & ~self.variants.pathogenic)
         count = round(len(positives) * BENIGN_SHARE[negatives])
         misplaced = positives[rng.permutation(len(positives))[count:]]
-        harmless = np.resize(rng.permutation(benign), count)
+        harmless, patients = np.resize(rng.permutation(benign), count), np.unique(positives.patient)
         return Examples.concat(
             [
                 positives,
-                self._in_other_patients(misplaced.variant, misplaced.homozygous, rng),
-                self._in_other_patients(harmless, rng.random(count) < positives.homozygous.mean(), rng),
+                self._in_other_patients(misplaced.variant, misplaced.homozygous, patients, rng),
+                self._in_other_patients(
+                    harmless, rng.random(count) < positives.homozygous.mean(), patients, rng
+                ),
             ]
         )
 
@@ -89,10 +91,14 @@ class Cohort:
         return Examples(variant, self.patient[variant], homozygous, np.ones(len(variant), dtype=bool))
 
     def _in_other_patients(
-        self, variant: NDArray[np.int64], homozygous: NDArray[np.bool_], rng: np.random.Generator
+        self,
+        variant: NDArray[np.int64],
+        homozygous: NDArray[np.bool_],
+        patients: NDArray[np.int64],
+        rng: np.random.Generator,
     ) -> Examples:
         """Each with a random disease; a pathogenic one that draws a disease of its own gene is dropped."""
-        patient = rng.integers(len(self.disease), size=len(variant))
+        patient = rng.choice(patients, len(variant))
         linked = self.diseases.genes.take(self.disease[patient])
         is_own = linked.reduce(
             np.logical_or, linked.values == self.variants.effects.gene[variant][linked.owners()]

@@ -106,20 +106,20 @@ def with_second_disease(bundle: Bundle, cases: Cases, rng: np.random.Generator) 
     return cases.with_terms(bundle, [np.union1d(*pair) for pair in zip(cases.terms, others, strict=True)])
 
 
-def with_rival_variant(bundle: Bundle, cases: Cases, rivals: Cases) -> Cases:
-    """Adds to each case the planted variant of the rival with the most similar other disease."""
+def with_rival_variant(bundle: Bundle, cases: Cases) -> Cases:
+    """Adds to each case the planted variant of the case with the most similar other disease."""
     cohort, phenomenet = cases.cohort, ontology_of(bundle, PHENOMENET)
     profiles = Profiles.of(
-        phenomenet, in_phenomenet(bundle, cohort.diseases.terms.take(cohort.disease[rivals.patient]))
+        phenomenet, in_phenomenet(bundle, cohort.diseases.terms.take(cohort.disease[cases.patient]))
     )
     nearest = []
     for patient, terms in zip(cases.patient, cases.terms, strict=True):
         similarity = resnik_average(
             phenomenet, patient_lineages(bundle, BundleICTables(bundle), terms), profiles
         )
-        nearest.append(np.argmax(np.where(rivals.patient == patient, -1, similarity)))
+        nearest.append(np.argmax(np.where(cases.patient == patient, -1, similarity)))
     return replace(
         cases,
-        variant=np.column_stack([cases.variant, rivals.variant[nearest, 0]]),
-        homozygous=np.column_stack([cases.homozygous, rivals.homozygous[nearest, 0]]),
+        variant=np.column_stack([cases.variant, cases.variant[nearest, 0]]),
+        homozygous=np.column_stack([cases.homozygous, cases.homozygous[nearest, 0]]),
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +11,16 @@ from numpy.typing import NDArray
 from phenosieve.bundle.reader import Bundle
 from phenosieve.scoring.forest import filled
 from phenosieve.scoring.pvp.features import Pathogenicity, pathogenicity_columns
-from phenosieve.training.pvp.examples import Cohort, Examples, Negatives
-from phenosieve.training.pvp.fit import new_forest
+from phenosieve.training.pvp.examples import Cohort, Examples, Negatives, at_most_each
+from phenosieve.training.pvp.fit import DISEASES, VARIANTS_A_DISEASE, new_forest
 from phenosieve.training.pvp.planted import Cases
 from phenosieve.training.pvp.scored import ScoredVariants, read_variants
 
 BACKGROUND = 1000
 HOMOZYGOUS_SHARE = 0.05
 _HELD_OUT = 0.2
+# Which of the training variants: `capped` as `phenosieve train` does, or none in a planted variant's gene.
+Sample = Literal["all", "capped", "other genes"]
 
 
 class Recipe(NamedTuple):
@@ -28,6 +30,7 @@ class Recipe(NamedTuple):
     negatives: Negatives = "balanced"
     pathogenicity: Pathogenicity = "scores"
     leaf_rows: int = 1
+    sample: Sample = "all"
 
 
 @dataclass(frozen=True)
@@ -47,8 +50,15 @@ class Study:
         cohort = Cohort.of(bundle, scored.variants, len(scored), rng)
         return cls(bundle, scored, cohort, labelled & ~held_out, labelled & held_out & scored.rare, size)
 
-    def examples(self, negatives: Negatives) -> Examples:
-        return self.cohort.examples(self.training, negatives, np.random.default_rng(1))
+    def examples(self, negatives: Negatives, sample: Sample = "all") -> Examples:
+        rng, usable = np.random.default_rng(1), self.training.copy()
+        patient, gene = self.cohort.patient, self.scored.variants.effects.gene
+        if sample == "capped":
+            kept = np.isin(patient, rng.permutation(len(self.cohort.disease))[:DISEASES])
+            usable &= (patient < 0) | (kept & at_most_each(patient, VARIANTS_A_DISEASE, rng))
+        elif sample == "other genes":
+            usable &= ~np.isin(gene, gene[self.exomes.variant[:, 0]])
+        return self.cohort.examples(usable, negatives, rng)
 
     def columns(self, kind: Pathogenicity) -> NDArray[np.float32]:
         if kind == "scores":
@@ -57,7 +67,7 @@ class Study:
 
     def forest(self, recipe: Recipe) -> Any:
         if recipe not in self._forests:
-            examples = self.examples(recipe.negatives)
+            examples = self.examples(recipe.negatives, recipe.sample)
             features = self.cohort.features(examples, recipe.model, self.columns(recipe.pathogenicity))
             self._forests[recipe] = new_forest(recipe.leaf_rows).fit(filled(features), examples.causative)
         return self._forests[recipe]
