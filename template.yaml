@@ -330,7 +330,7 @@ Resources:
               detail-type: [Object Created, Object Deleted]
               detail:
                 bucket: {name: [!Ref Data]}
-                object: {key: [{prefix: inbox/}]}
+                object: {key: [{prefix: inbox}]}  # the slash may come URL-encoded
 
   Split:
     Type: AWS::Serverless::Function

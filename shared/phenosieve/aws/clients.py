@@ -1,7 +1,6 @@
 """One client for each service, made on first use."""
 
 import threading
-from collections import Counter
 from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
@@ -28,24 +27,11 @@ _CONFIG = Config(
 # Presigned addresses must be regional, and of version 4 for a KMS key.
 _S3_CONFIG = _CONFIG.merge(Config(signature_version="s3v4", s3={"addressing_style": "virtual"}))
 _making = threading.Lock()  # clients may be shared by threads; making them may not
-_requests: list[str] = []
 
 
 @cache
 def session() -> boto3.Session:
     return boto3.Session()
-
-
-def count_requests() -> None:
-    """Call before the first client is made."""
-    session().events.register("before-send", lambda event_name, **_: _requests.append(event_name))
-
-
-def take_request_counts() -> dict[str, int]:
-    """Since the last call, by service and operation: what the work cost."""
-    counts = Counter(name.partition(".")[2] for name in _requests)
-    _requests.clear()
-    return dict(counts)
 
 
 @cache

@@ -1,7 +1,5 @@
 """What every Lambda handler shares: logs, metrics, and errors that say nothing of the patient."""
 
-import resource
-import time
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -10,7 +8,6 @@ from aws_lambda_powertools import Metrics
 from aws_lambda_powertools.metrics import MetricUnit
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from phenosieve.aws.clients import count_requests, take_request_counts
 from phenosieve.aws.logs import fault_name, log_fault, logger
 
 Event = dict[str, Any]
@@ -29,26 +26,15 @@ def count(status: str) -> None:
 
 
 def lambda_handler(handle: Handler) -> Handler:
-    count_requests()
-
     @wraps(handle)
     def guarded(event: Event, context: LambdaContext) -> Any:
         logger.clear_state()
         logger.append_keys(request=context.aws_request_id, job=event.get("job"))
-        started, cpu = time.perf_counter(), time.process_time()
         try:
             return handle(event, context)
         except Exception as error:
             log_fault(error)
             fault = fault_name(error)
-        finally:
-            usage = {
-                "seconds": round(time.perf_counter() - started, 3),
-                "cpu_seconds": round(time.process_time() - cpu, 3),
-                "peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
-                "requests": take_request_counts(),
-            }
-            logger.info("Handled", extra=usage)
         raise HandlerError(fault)  # outside `except`, so that the original is not chained to it
 
     return guarded

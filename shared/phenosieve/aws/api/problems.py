@@ -1,6 +1,5 @@
 """Every error as problem+json."""
 
-import json
 from http import HTTPStatus
 from typing import Any
 
@@ -23,17 +22,16 @@ MAX_BODY_BYTES = 2 * 2**20
 
 def problem(status: int, detail: str, field: str | None = None) -> Response[str]:
     body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, field=field)
-    # json.dumps escapes the lone surrogates that a message may quote from a request.
-    return Response(status, PROBLEM_JSON, json.dumps(body.model_dump(exclude_none=True)))
+    return Response(status, PROBLEM_JSON, body.model_dump_json(exclude_none=True))
 
 
 def answer_errors_as_problems(app: APIGatewayRestResolver) -> None:
     app.use([_limit_size])
-    app.exception_handler(Exception)(_as_problem)
+    app.exception_handler(Exception)(as_problem)
     app.not_found(lambda _: _no_route(app))
 
 
-def _as_problem(error: Exception) -> Response[str]:
+def as_problem(error: Exception) -> Response[str]:
     match error:
         case InputError():
             return problem(422, str(error), error.field)
@@ -54,10 +52,7 @@ def _as_problem(error: Exception) -> Response[str]:
 
 
 def _invalid(error: RequestValidationError) -> Response[str]:
-    faults = [
-        (".".join(map(str, fault["loc"][1:])) if fault["type"] != "json_invalid" else "", fault["msg"])
-        for fault in error.errors()
-    ]
+    faults = [(".".join(map(str, fault["loc"][1:])), fault["msg"]) for fault in error.errors()]
     lines = (f"{field or 'The body'}: {message}." for field, message in faults[:20])
     return problem(422, "\n".join(lines), faults[0][0] or None)
 

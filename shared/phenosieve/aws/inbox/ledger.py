@@ -77,7 +77,8 @@ class Ledger:
             for at in page.get("Versions", [])
             if wanted(at["Key"])
         ]
-        return sorted(found[::-1], key=lambda version: version.time)  # S3 lists the newest first
+        found.reverse()  # S3 lists the newest first, and that order must settle ties
+        return sorted(found, key=lambda version: version.time)
 
     def admit(self, versions: list[Version]) -> list[Arrival]:
         """Enters those that are new."""

@@ -8,6 +8,7 @@ from typing import Literal
 from urllib.parse import unquote, unquote_plus
 
 INBOX = "inbox/"
+_MAX_KEY_BYTES = 1024
 Kind = Literal["vcf", "case", "other", "unneeded"]
 
 _ENDINGS: dict[Kind, re.Pattern[str]] = {
@@ -37,7 +38,8 @@ def spellings(reported: str) -> list[str]:
 
     Looking at a key that nothing was written to does no harm.
     """
-    return list(dict.fromkeys([reported, unquote_plus(reported), unquote(reported)]))
+    keys = dict.fromkeys([reported, unquote_plus(reported), unquote(reported)])
+    return [key for key in keys if key.startswith(INBOX) and len(key.encode()) <= _MAX_KEY_BYTES]
 
 
 def base_name(key: str) -> str:

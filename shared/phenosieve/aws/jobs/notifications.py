@@ -6,6 +6,7 @@ from typing import Any, Literal
 from phenosieve.aws.clients import events, sns
 from phenosieve.aws.jobs.files import files_of
 from phenosieve.aws.jobs.records import JobRecord, JobRecords
+from phenosieve.aws.logs import logger
 from phenosieve.aws.stack import Stack
 from phenosieve.aws.tables import BusyError
 from phenosieve.schema import Record
@@ -48,6 +49,7 @@ def announce(stack: Stack, record: JobRecord) -> None:
         failure, folder = job.error and job.error.kind, f"s3://{results.bucket}/{results.prefix}"
         _send(stack, Notification(**shared, id=job.position, job=job.id, failure=failure, results=folder))
     JobRecords(stack).change(job.id, lambda current: current.but(announced=True))
+    logger.info("Ended", extra={"job": job.id, "status": job.status})
 
 
 def _send(stack: Stack, notification: Notification) -> None:

@@ -10,6 +10,7 @@ from phenosieve.aws.jobs.files import JobFiles, job_workspace, load_case
 from phenosieve.aws.jobs.notifications import end_job
 from phenosieve.aws.jobs.records import JobRecord, JobRecords
 from phenosieve.aws.jobs.workflows import Ticket
+from phenosieve.aws.logs import logger
 from phenosieve.aws.stack import Stack, own_stack
 from phenosieve.case.request import CaseRequest
 from phenosieve.errors import InputError
@@ -71,5 +72,6 @@ def run_stage(event: Event, step: str, stage: Callable[[RunningJob], T]) -> T | 
         end_job(stack, ticket.job, "failed", Failure(kind="internal", message=str(error)))
     else:
         records.add_step(ticket.job, step)
+        logger.info("Finished a step", extra={"step": step})
         return outcome
     return None

@@ -1,0 +1,34 @@
+from concurrent.futures import ThreadPoolExecutor
+
+from infra.local_stack.emulator import eventually
+from phenosieve.case.request import CaseRequest
+from phenosieve.example import EXAMPLE_TERMS
+from tests.support.cloud import small_vcf
+from tests.support.deployed import deployed
+
+JOBS = 50
+
+
+def test_fifty_jobs_at_once_each_get_their_own_result(starter37, tmp_path):
+    """Half are dropped and half submitted, on an account that runs six functions at a time."""
+    (tmp_path / "faults").mkdir()
+    with deployed(starter37, tmp_path / "faults") as cloud:
+
+        def send(number):
+            vcf = tmp_path / f"p{number}.vcf.gz"
+            vcf.write_bytes(small_vcf(f"p{number}", number))
+            case = CaseRequest(id=f"p{number}", hpo=EXAMPLE_TERMS[number % 3 :], vcf=[str(vcf)])
+            if number % 2:
+                cloud.drop(case.id, vcf.read_bytes(), hpo=case.hpo)
+            else:
+                cloud.client.submit(case)
+            return case
+
+        with ThreadPoolExecutor(JOBS) as pool:
+            cases = {case.id: case for case in pool.map(send, range(JOBS))}
+        eventually(lambda: len({sent["job"] for sent in cloud.notifications.all()}) >= JOBS, 1500)
+        jobs = list(cloud.client.jobs())
+        assert sorted(job.case_id for job in jobs) == sorted(cases)
+        results = [cloud.assert_ranked_as_locally(job.id, cases[job.case_id]) for job in jobs]
+        assert len({tuple(gene.gene for gene in result.genes) for result in results}) == JOBS
+        assert cloud.dead_letters.all() == []

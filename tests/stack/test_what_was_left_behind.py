@@ -1,0 +1,81 @@
+"""Looks over everything that the other tests made the stack do; pytest runs this file after theirs."""
+
+import json
+import re
+
+import pytest
+
+from infra.local_stack.tools import dependencies_layer
+from phenosieve.aws.clients import session, workflows
+from phenosieve.example import EXAMPLE_TERMS
+from tests.support.cloud import small_vcf, template
+from tests.support.deployed import PATIENT
+
+PATIENT_DATA = re.compile(
+    "|".join([PATIENT, "DHODH", "Micrognathia", r"\b720[45]\d{4}\b", *EXAMPLE_TERMS]), re.IGNORECASE
+)
+
+
+@pytest.fixture(scope="module")
+def used(deployment):
+    """A success, a crash and input that htslib complains of, should this file be run alone."""
+    deployment.arm("Score", "raise")
+    odd = (
+        small_vcf(PATIENT)
+        .replace(b"\tGT:", f"\t{PATIENT}:".encode(), 40)
+        .replace(b"\tPASS\t", f"\t{PATIENT}\t".encode())
+    )
+    for content in (None, odd):
+        deployment.ended(deployment.submit(content=content)[1])
+    return deployment
+
+
+def everything(client, operation, part, **arguments):
+    return client.get_paginator(operation).paginate(**arguments).build_full_result().get(part, [])
+
+
+def test_no_patient_data_is_in_logs_metrics_workflow_state_or_notifications(used):
+    logs, machines = session().client("logs"), (used.stack.ranking_workflow, used.stack.deadline_workflow)
+    groups = [group["logGroupName"] for group in everything(logs, "describe_log_groups", "logGroups")]
+    runs = [
+        run
+        for arn in machines
+        for run in everything(workflows(), "list_executions", "executions", stateMachineArn=arn)
+    ]
+    places = {
+        "logs": [everything(logs, "filter_log_events", "events", logGroupName=group) for group in groups],
+        "state": [
+            everything(workflows(), "get_execution_history", "events", executionArn=run["executionArn"])
+            for run in runs
+        ],
+        "messages": [box.all() for box in (used.notifications, used.events, used.dead_letters)],
+    }
+    texts = {place: json.dumps(content, default=str) for place, content in places.items()}
+    # The search must be of the real thing: metrics are log lines, and the crash's message was the patient's name.
+    assert (
+        "CloudWatchMetrics" in texts["logs"]
+        and "RuntimeError" in texts["logs"]
+        and "RuntimeError" in texts["state"]
+    )
+    assert {place: PATIENT_DATA.findall(text) for place, text in texts.items()} == {
+        place: [] for place in texts
+    }
+
+
+def test_memory_and_payloads_are_well_within_lambdas_limits(used):
+    for call in used.usage():
+        properties = (
+            template()["Globals"]["Function"] | template()["Resources"][call["function"]]["Properties"]
+        )
+        assert call["peak_mb"] < properties["MemorySize"] / 2, call
+        assert call["payload_bytes"] < (6 * 2**20 if call["function"] == "Api" else 4096), call
+
+
+def test_the_layers_fit_a_function_and_hold_no_reference_data(used):
+    files = [
+        path
+        for layer in (dependencies_layer(), used.folder / "library")
+        for path in (layer / "python").rglob("*")
+    ]
+    assert sum(path.stat().st_size for path in files) < 250 * 2**20 * 0.9
+    assert not [path for path in files if path.name.endswith((".xz", ".vcf.gz"))]
