@@ -18,6 +18,7 @@ class Patient(Record):
 
     terms: list[Term]
     excluded: list[Term] = []
+    diseases: list[Term] = []  # those whose phenotypes the user gave as the patient's
     sex: Sex = "unknown"
     onset_years: float | None = None
 
