@@ -10,18 +10,22 @@ class Reason(StrEnum):
     PAST_CONTIG_END = "past_contig_end"
     OTHER_MITOCHONDRION = "other_mitochondrion"
     NOT_A_VARIANT = "not_a_variant"
+    OUTSIDE_REGIONS = "outside_regions"
     MALFORMED_ALLELE = "malformed_allele"
     UNSUPPORTED = "unsupported"
-    OUTSIDE_REGIONS = "outside_regions"
-    NOT_IN_PROBAND = "not_in_proband"
-    DUPLICATE = "duplicate"
     FREQUENCY = "frequency"
+    NOT_IN_PROBAND = "not_in_proband"
     QUALITY = "quality"
     REQUIRED_GENOTYPE = "required_genotype"
-    OUTSIDE_PANEL = "outside_panel"
     CONSEQUENCE = "consequence"
+    OUTSIDE_PANEL = "outside_panel"
+    DUPLICATE = "duplicate"
     INHERITANCE = "inheritance"
 
+
+# Arrays name a reason by its code; 0 stands for an allele that is kept.
+CODES = {reason: code for code, reason in enumerate(Reason, 1)}
+REASONS = {code: reason for reason, code in CODES.items()}
 
 DESCRIPTIONS = {
     Reason.UNKNOWN_CONTIG: "on an unplaced, alternate or unknown contig",

@@ -1,0 +1,128 @@
+"""The annotate stage: from a chunk's bytes to its candidates."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from phenosieve.columns import pack, unpack
+from phenosieve.inheritance.checks import tally
+from phenosieve.pipeline import ledger
+from phenosieve.pipeline.ledger import Ledger, Removals, chunk_key, count_reasons
+from phenosieve.pipeline.plan import LAB_TABLE_KEY, Plan
+from phenosieve.pipeline.screen import Screen
+from phenosieve.pipeline.sieve import Sieve, Sifted
+from phenosieve.pipeline.territory import coding_territory
+from phenosieve.pipeline.workspace import Workspace
+from phenosieve.variants.reasons import CODES, Reason
+from phenosieve.vcf.block import Block
+from phenosieve.vcf.lab_table import LabFrequencies
+
+_BATCH_BYTES = 8 << 20  # of records that wait for the sieve
+_REMEMBERED = [
+    CODES[reason]
+    for reason in (
+        Reason.FREQUENCY,
+        Reason.QUALITY,
+        Reason.REQUIRED_GENOTYPE,
+        Reason.CONSEQUENCE,
+        Reason.OUTSIDE_PANEL,
+    )
+]
+
+
+def annotate(space: Workspace, plan: Plan, chunk: int) -> None:
+    annotate_together([(space, plan)], chunk)
+
+
+def annotate_together(cases: Sequence[tuple[Workspace, Plan]], chunk: int) -> None:
+    """For cases with the same VCFs and chunks, as in a joint VCF, which is then unpacked and scanned once."""
+    space, plan = cases[0]
+    labs = [
+        unpack(LabFrequencies, s.work.read(LAB_TABLE_KEY)) if p.request.frequency_table else None
+        for s, p in cases
+    ]
+    found: list[list[Ledger]] = [[] for _ in cases]
+    for part in plan.chunks[chunk].ranges:
+        readers = [
+            _Reader(*case, part.source, lab, len(cases)) for case, lab in zip(cases, labs, strict=True)
+        ]
+        for block in plan.vcfs[part.source].blocks(space.inputs, part.start, part.stop):
+            for reader in readers:
+                reader.add(block)
+        for ledgers, reader in zip(found, readers, strict=True):
+            ledgers += reader.finish()
+    for (own_space, _), ledgers in zip(cases, found, strict=True):
+        own_space.work.write(chunk_key(chunk), pack(Ledger.sum(ledgers)))
+
+
+class _Reader:
+    """One case's share of one byte range."""
+
+    def __init__(
+        self, space: Workspace, plan: Plan, source: int, lab: LabFrequencies | None, peers: int
+    ) -> None:
+        self._bundle = space.open_bundle(plan.assembly)
+        self._screen = Screen(self._bundle, plan.case, plan.vcfs[source])
+        self._sieve = Sieve(self._bundle, plan.case, plan.vcfs[source], source, lab)
+        self._batch_bytes = max(_BATCH_BYTES // peers, _BATCH_BYTES // 8)
+        self._ledgers: list[Ledger] = []
+        self._start_batch()
+
+    def add(self, block: Block) -> None:
+        scan, screened = block.scan, self._screen(block.scan)
+        passed = np.flatnonzero(screened.reason == 0)
+        lines = block.lines(passed, self._sieve.columns)
+        self._lines += lines
+        self._bytes += sum(map(len, lines))
+        self._tallied += block.lines(self._screen.tallied(scan, screened), self._sieve.columns)
+        by_reason = count_reasons(screened.reason, scan.alts)
+        by_reason[0] = 0  # the sieve counts the alleles of these records
+        placeholders = np.count_nonzero(scan.placeholder) - np.count_nonzero(scan.placeholder[passed])
+        by_reason[CODES[Reason.NOT_A_VARIANT]] += placeholders
+        self._by_reason += by_reason
+        self._totals[ledger.RECORDS] += len(scan)
+        self._totals[ledger.ALLELES] += scan.alts.sum() + np.count_nonzero(scan.placeholder)
+        common = screened.coding_snvs[screened.reason[screened.coding_snvs] == CODES[Reason.FREQUENCY]]
+        self._removals.append(
+            Removals(scan.contig[common], scan.pos[common].astype(np.int32), screened.reason[common])
+        )
+        if self._bytes > self._batch_bytes:
+            self._end_batch()
+
+    def finish(self) -> list[Ledger]:
+        self._end_batch()
+        return self._ledgers
+
+    def _start_batch(self) -> None:
+        self._lines: list[str] = []
+        self._tallied: list[str] = []
+        self._removals: list[Removals] = []
+        self._bytes = 0
+        self._by_reason = count_reasons(np.zeros(0, np.uint8))
+        self._totals = np.zeros(4, dtype=np.int64)
+
+    def _end_batch(self) -> None:
+        sifted = self._sieve.sift(self._lines)
+        self._totals[[ledger.CALLS_READ, ledger.CALLS_WITH_GENOTYPE]] = (
+            sifted.calls_read,
+            sifted.calls_with_genotype,
+        )
+        tallied = self._sieve.split(self._tallied)
+        tallied = tallied[tallied.fault == 0]
+        self._ledgers.append(
+            Ledger(
+                sifted.candidates,
+                Removals.concat([*self._removals, self._coding_removals(sifted)]),
+                tally(self._bundle.info.assembly, tallied.alleles, self._sieve.genotype(tallied).calls),
+                self._by_reason + count_reasons(sifted.reason),
+                self._totals,
+            )
+        )
+        self._start_batch()
+
+    def _coding_removals(self, sifted: Sifted) -> Removals:
+        alleles = sifted.split.alleles
+        coding = coding_territory(self._bundle).touches(alleles.contig, alleles.pos, alleles.end)
+        return Removals(alleles.contig, alleles.pos, sifted.reason)[
+            coding & np.isin(sifted.reason, _REMEMBERED)
+        ]

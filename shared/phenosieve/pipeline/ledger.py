@@ -1,0 +1,54 @@
+"""What a chunk found, and the count of all that it removed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phenosieve.columns import Columns
+from phenosieve.inheritance.checks import Tally
+from phenosieve.variants.candidates import Candidates
+from phenosieve.variants.reasons import CODES
+
+# Places in `Ledger.totals`.
+RECORDS, ALLELES, CALLS_READ, CALLS_WITH_GENOTYPE = range(4)
+
+
+@dataclass(frozen=True)
+class Removals(Columns):
+    """Coding alleles that a filter removed, so that `why` has an answer when the VCF is gone."""
+
+    contig: NDArray[np.uint8]
+    pos: NDArray[np.int32]
+    reason: NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Ledger:
+    candidates: Candidates  # repeats included
+    removals: Removals
+    tally: Tally
+    by_reason: NDArray[np.int64]  # alleles by the code of their Reason; 0 counts those kept
+    totals: NDArray[np.int64]
+
+    @classmethod
+    def sum(cls, parts: Sequence[Self]) -> Self:
+        return cls(
+            Candidates.concat([part.candidates for part in parts]),
+            Removals.concat([part.removals for part in parts]),
+            reduce(add, (part.tally for part in parts)),
+            reduce(add, (part.by_reason for part in parts)),
+            reduce(add, (part.totals for part in parts)),
+        )
+
+
+def count_reasons(reason: NDArray[np.uint8], alleles: NDArray[np.int64] | None = None) -> NDArray[np.int64]:
+    return np.bincount(reason, alleles, len(CODES) + 1).astype(np.int64)
+
+
+def chunk_key(chunk: int) -> str:
+    return f"chunks/{chunk}.npy"

@@ -1,0 +1,72 @@
+"""The first scan: removes what a record's position, or its being a common SNV, is enough to remove."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phenosieve.bundle.reader import Bundle
+from phenosieve.case.patient import Case
+from phenosieve.genome import CONTIG_LENGTHS, MT, X
+from phenosieve.pipeline.filters import Searched, is_too_common
+from phenosieve.variants.keys import snv_keys
+from phenosieve.variants.lookup import frequency_of
+from phenosieve.variants.reasons import CODES, Reason
+from phenosieve.vcf.assembly import has_other_mitochondrion
+from phenosieve.vcf.block import Scan
+from phenosieve.vcf.file import VcfFile
+from phenosieve.vcf.lines import UNKNOWN_CONTIG
+
+# Shifting an indel left may bring it into a region, so one that is this near goes on to be normalised.
+SHIFT_ALLOWANCE = 150
+_ONE_TALLIED_IN = 4
+
+
+@dataclass(frozen=True)
+class Screened:
+    reason: NDArray[np.uint8]  # for each record; 0 for those that go on
+    coding_snvs: NDArray[np.int64]  # rows, whatever became of them
+
+
+class Screen:
+    def __init__(self, bundle: Bundle, case: Case, file: VcfFile) -> None:
+        self._bundle, self._case, self._searched = bundle, case, Searched(bundle, case)
+        self._lengths = np.zeros(UNKNOWN_CONTIG + 1, dtype=np.int64)
+        self._lengths[: MT + 1] = CONTIG_LENGTHS[bundle.info.assembly]
+        self._of_contig = np.zeros(UNKNOWN_CONTIG + 1, dtype=np.uint8)
+        self._of_contig[UNKNOWN_CONTIG] = CODES[Reason.UNKNOWN_CONTIG]
+        if has_other_mitochondrion(file.header):
+            self._of_contig[MT] = CODES[Reason.OTHER_MITOCHONDRION]
+
+    def __call__(self, scan: Scan) -> Screened:
+        reason = self._misplaced(scan)
+        rows = np.flatnonzero(reason == 0)
+        contig, pos, is_snv = scan.contig[rows], scan.pos[rows], scan.snv[rows] != 0
+        first, last = pos - SHIFT_ALLOWANCE * ~is_snv, pos + scan.ref_length[rows] - is_snv
+        coding = self._searched.coding.touches(contig, first, last)
+        near_known = self._searched.near_known(contig, first, last)
+        inside = self._searched.holds(contig, first, last, coding | near_known) | scan.open_ended[rows]
+        reason[rows[~inside]] = CODES[Reason.OUTSIDE_REGIONS]
+        snvs = rows[inside & is_snv & ~near_known]
+        reason[snvs[self._are_common(scan, snvs)]] = CODES[Reason.FREQUENCY]
+        return Screened(reason, rows[coding & is_snv])
+
+    def tallied(self, scan: Scan, screened: Screened) -> NDArray[np.int64]:
+        """The records to check sex and parentage on: chosen by position, so alike in any chunking."""
+        rows = screened.coding_snvs
+        for_parentage = (scan.pos[rows] % _ONE_TALLIED_IN == 0) & (len(self._case.family.samples) > 1)
+        return rows[(scan.contig[rows] == X) | for_parentage]
+
+    def _misplaced(self, scan: Scan) -> NDArray[np.uint8]:
+        reason = self._of_contig.take(scan.contig)
+        outside = (scan.pos > self._lengths.take(scan.contig)) | (scan.pos < 1)
+        reason[outside & (reason == 0)] = CODES[Reason.PAST_CONTIG_END]
+        reason += ((scan.alts == 0) & (reason == 0)) * np.uint8(CODES[Reason.NOT_A_VARIANT])
+        return reason
+
+    def _are_common(self, scan: Scan, rows: NDArray[np.int64]) -> NDArray[np.bool_]:
+        contig = scan.contig[rows]
+        frequency = frequency_of(
+            self._bundle, snv_keys(contig, scan.pos[rows], scan.snv[rows]), common_only=True
+        )
+        return is_too_common(self._case.options, contig, frequency)

@@ -1,0 +1,112 @@
+"""The split stage: checks the inputs and plans the chunks."""
+
+import math
+from collections.abc import Sequence
+
+from phenosieve.case.request import CaseRequest
+from phenosieve.case.resolve import resolve_case
+from phenosieve.columns import pack
+from phenosieve.errors import InputError
+from phenosieve.pipeline.assembly import choose_bundle
+from phenosieve.pipeline.filters import wanted_terms
+from phenosieve.pipeline.plan import LAB_TABLE_KEY, ByteRange, Chunk, Plan, save_plan
+from phenosieve.pipeline.workspace import Workspace
+from phenosieve.vcf.assembly import signs_of_assembly
+from phenosieve.vcf.file import VcfFile, open_vcf
+from phenosieve.vcf.limits import MAX_FILES
+from phenosieve.vcf.packing import file_error
+
+# Stored bytes for about a second's work; all of a genome's variants take several times that.
+_CHUNK_BYTES = {"bgzf": 64 << 20, "gzip": 64 << 20, "plain": 384 << 20}
+_DENSER_FOR_ALL_REGIONS = 2
+_ONE_CHUNK_SHARE = 0.25
+_MOST_CHUNKS = 200
+# Each chunk of plain gzip unpacks all that lies before it.
+_MOST_GZIP_CHUNKS = {"coding": 2, "all": 4}
+
+
+def split(space: Workspace, request: CaseRequest, chunks: int | None = None) -> Plan:
+    """`chunks` forces their number."""
+    plan = _with_vcfs(space, request, chunks) if request.vcf else _without_vcf(space, request)
+    save_plan(space.work, plan)
+    return plan
+
+
+def is_unchanged(space: Workspace, file: VcfFile) -> bool:
+    return file.is_in(space.inputs)
+
+
+def _without_vcf(space: Workspace, request: CaseRequest) -> Plan:
+    bundle = space.open_bundle(request.assembly)
+    return Plan(
+        request=request,
+        case=resolve_case(request, bundle, None),
+        assembly=None,
+        bundle_version=bundle.info.version,
+        bundle_root=str(bundle.root),
+    )
+
+
+def _with_vcfs(space: Workspace, request: CaseRequest, chunks: int | None) -> Plan:
+    keys = list(dict.fromkeys(request.vcf))
+    if len(keys) > MAX_FILES:
+        raise InputError(f"A case may have {MAX_FILES} VCFs: join them with `bcftools concat`.", field="vcf")
+    files = [open_vcf(space.inputs, key) for key in keys]
+    for file in files:
+        if not file.samples:
+            raise file_error(file.key, "has no genotypes: it lists sites only, and no samples.")
+    signs = [(file, signs_of_assembly(space.inputs, file)) for file in files]
+    bundle, warnings = choose_bundle(space, request.assembly, signs)
+    case = resolve_case(request, bundle, list(dict.fromkeys(name for file in files for name in file.samples)))
+    wanted_terms(case.options.consequences)  # a mistyped term is refused before any chunk is read
+    for file in files:
+        _check_proband(file, case.family.samples[0])
+    if request.frequency_table:
+        from phenosieve.vcf.lab_table import read_lab_table
+
+        space.work.write(LAB_TABLE_KEY, pack(read_lab_table(space.inputs, request.frequency_table, bundle)))
+    return Plan(
+        request=request,
+        case=case,
+        assembly=bundle.info.assembly,
+        bundle_version=bundle.info.version,
+        bundle_root=str(bundle.root),
+        vcfs=files,
+        chunks=_chunks(files, request.regions, chunks),
+        warnings=warnings,
+    )
+
+
+def _check_proband(file: VcfFile, proband: str) -> None:
+    if proband not in file.samples:
+        raise file_error(
+            file.key,
+            f"lacks the proband, {proband}; its samples are {file.sample_list}. Each VCF of a case must "
+            "hold the proband, under one name: join relatives' VCFs with `bcftools merge`.",
+        )
+
+
+def _chunks(files: Sequence[VcfFile], regions: str, forced: int | None) -> list[Chunk]:
+    """Chunk `n` takes range `n` of each file that has so many."""
+    counts = [forced or _range_count(file, regions) for file in files]
+    ranges = [file.ranges(count) for file, count in zip(files, counts, strict=True)]
+    return [
+        Chunk(
+            ranges=[
+                ByteRange(source=source, start=of_file[number][0], stop=of_file[number][1])
+                for source, of_file in enumerate(ranges)
+                if number < len(of_file)
+            ]
+        )
+        for number in range(max(counts))
+    ]
+
+
+def _range_count(file: VcfFile, regions: str) -> int:
+    """One for an exome; otherwise an even number, which keeps pairs of cores busy to the end."""
+    share = file.size / _CHUNK_BYTES[file.packing] * (_DENSER_FOR_ALL_REGIONS if regions == "all" else 1)
+    if share < _ONE_CHUNK_SHARE:
+        return 1
+    return min(
+        2 * math.ceil(share / 2), _MOST_GZIP_CHUNKS[regions] if file.packing == "gzip" else _MOST_CHUNKS
+    )

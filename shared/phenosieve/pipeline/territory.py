@@ -1,0 +1,50 @@
+"""Stretches of the genome, and which records touch them."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phenosieve.bundle.reader import Bundle
+from phenosieve.variants.lookup import pathogenic_places
+from phenosieve.variants.regions import coding_regions
+
+Integers = NDArray[np.integer]
+_BEYOND = np.iinfo(np.int64).max
+
+
+@dataclass(frozen=True)
+class Territory:
+    """Stretches on one axis, in the order of their starts. A last one lies beyond every contig."""
+
+    first: NDArray[np.int64]
+    reach: NDArray[np.int64]  # the furthest end so far, so that stretches may overlap
+
+    @classmethod
+    def of(cls, contig: Integers, first: Integers, last: Integers) -> Self:
+        start = contig.astype(np.int64) << 42
+        order = np.argsort(start + first, kind="stable")
+        reach = np.maximum.accumulate((start + last)[order])
+        return cls(np.append((start + first)[order], _BEYOND), np.append(reach, _BEYOND))
+
+    def touches(self, contig: Integers, first: Integers, last: Integers) -> NDArray[np.bool_]:
+        if not len(contig):
+            return np.zeros(0, dtype=bool)
+        start = contig.astype(np.int64) << 42
+        begins = start + first
+        # Neighbouring records need only a small part of the table, which is quicker to search.
+        low, high = np.searchsorted(self.reach, (begins.min(), begins.max()))
+        return np.less_equal(self.first[low:][np.searchsorted(self.reach[low:high], begins)], start + last)
+
+
+def coding_territory(bundle: Bundle) -> Territory:
+    return bundle.remember("coding territory", lambda: Territory.of(*coding_regions(bundle)))
+
+
+def pathogenic_territory(bundle: Bundle) -> Territory:
+    def make() -> Territory:
+        places = pathogenic_places(bundle)
+        return Territory.of(places.contig, places.pos, places.end)
+
+    return bundle.remember("pathogenic territory", make)

@@ -1,0 +1,227 @@
+"""Scans blocks of binary BCF records. Those that pass the scan are turned into text by htslib."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from struct import Struct
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phenosieve.errors import InputError
+from phenosieve.vcf.block import PLACEHOLDERS, SampleColumns, Scan, snv_letters
+from phenosieve.vcf.header import BCF_MAGIC, FIRST_SAMPLE, SITE_COLUMNS, Header
+from phenosieve.vcf.htslib import ParseError, parsed_records
+from phenosieve.vcf.limits import MAX_LINE_BYTES
+from phenosieve.vcf.lines import BLOCK_BYTES, UNKNOWN_CONTIG, contig_code
+from phenosieve.vcf.packing import Piece, cut_off, file_error
+
+_LENGTHS = Struct("<II")  # of the site's and the samples' parts, which start each record
+_FIXED = np.dtype(
+    [
+        ("site_bytes", "<u4"), ("sample_bytes", "<u4"), ("contig", "<u4"), ("pos", "<i4"), ("span", "<i4"),
+        ("qual", "<f4"), ("infos", "<u2"), ("alleles", "<u2"), ("samples_and_formats", "<u4"),
+    ]
+)  # fmt: skip
+_SAMPLES_AT = _FIXED.itemsize - 4
+_SCANNED_ALTS = 3
+_PROOF_OF_START = 16  # sound records in a row
+_LONG_TEXT, _ONE_BYTE_NUMBER = 15, 0x11
+
+
+@dataclass(frozen=True)
+class BcfReader:
+    key: str
+    header: Header
+
+    def blocks(self, pieces: Iterator[Piece], stop: int, header_bytes: int | None) -> Iterator["BcfBlock"]:
+        """The records that start in a byte range. The first range alone has `header_bytes`."""
+        window = _Window(pieces, stop)
+        at = self._first_record(window) if header_bytes is None else header_bytes
+        while True:
+            window.drop(at)
+            window.fill(BLOCK_BYTES)
+            starts, at = _walk(window.data, min(window.owned, len(window.data) - _LENGTHS.size + 1))
+            if not starts and window.owned <= 0:
+                return
+            if starts and at - starts[-1] > MAX_LINE_BYTES:
+                raise self._damaged()
+            if not starts or not window.fill(at):
+                raise cut_off(self.key, "its last record is incomplete")
+            bounds = np.array([*starts, at])
+            yield BcfBlock(self, window.data, bounds, self._scan(window.data, bounds[:-1]))
+
+    def as_text(self, records: Iterable[bytes], samples: SampleColumns) -> list[str]:
+        present = sorted({sample for sample in samples if sample is not None})
+        try:
+            variants = parsed_records((self._head, *records), [str(sample) for sample in present])
+            lines = [str(variant)[:-1] for variant in variants]
+        except (ParseError, UnicodeError) as error:
+            raise self._damaged() from error
+        if list(samples) == present:
+            return lines
+        order = [-1 if sample is None else FIRST_SAMPLE + present.index(sample) for sample in samples]
+        rows = (f"{line}\t./.".split("\t") for line in lines)
+        return ["\t".join(fields[:FIRST_SAMPLE] + [fields[column] for column in order]) for fields in rows]
+
+    @cached_property
+    def _head(self) -> bytes:
+        """Samples go by number, since cyvcf2 cannot select one whose name has a comma."""
+        numbers = map(str, range(len(self.header.samples)))
+        names = (*SITE_COLUMNS, "FORMAT", *numbers)[: self.header.columns]
+        text = "\n".join((self.header.meta, "\t".join(names), "\0")).encode()
+        return BCF_MAGIC + len(text).to_bytes(4, "little") + text
+
+    @cached_property
+    def _contigs(self) -> NDArray[np.uint8]:
+        declared = self.header.declared("contig")
+        numbers = [int(fields.get("IDX", number)) for number, fields in enumerate(declared.values())]
+        codes = np.full(max(numbers, default=-1) + 1, UNKNOWN_CONTIG, dtype=np.uint8)
+        codes[numbers] = [contig_code(name.encode()) for name in declared]
+        return codes
+
+    def _damaged(self) -> InputError:
+        return file_error(self.key, "is damaged: it has a BCF record that cannot be read.")
+
+    def _sound(self, fixed: NDArray[np.void]) -> NDArray[np.bool_]:
+        return np.asarray(
+            (fixed["samples_and_formats"] & 0xFFFFFF == len(self.header.samples))
+            & (fixed["contig"] < len(self._contigs))
+            & (fixed["site_bytes"] > _FIXED.itemsize - _LENGTHS.size)
+            & ((fixed["site_bytes"] | fixed["sample_bytes"]) < MAX_LINE_BYTES)
+            & (fixed["pos"] >= -1)
+            & (fixed["alleles"] > 0)
+        )
+
+    def _first_record(self, window: "_Window") -> int:
+        """BCF marks no record's start, but each repeats the number of samples and leads to the next."""
+        samples, at = len(self.header.samples).to_bytes(3, "little"), 0
+        while window.fill(at + _FIXED.itemsize) and at < window.owned:
+            found = window.data.find(samples, at + _SAMPLES_AT) - _SAMPLES_AT
+            if found >= 0 and self._leads_on(window, found):
+                return found
+            at = found + 1 if found >= 0 else len(window.data) - _FIXED.itemsize + 1
+        return len(window.data)
+
+    def _leads_on(self, window: "_Window", at: int) -> bool:
+        for _ in range(_PROOF_OF_START):
+            if not window.fill(at + _FIXED.itemsize):
+                return at == len(window.data)
+            if not self._sound(np.frombuffer(window.data, _FIXED, 1, at))[0]:
+                return False
+            at += _LENGTHS.size + sum(_LENGTHS.unpack_from(window.data, at))
+        return True
+
+    def _scan(self, data: bytes, starts: NDArray[np.int64]) -> Scan:
+        if starts[-1] + _FIXED.itemsize > len(data):
+            raise self._damaged()
+        size = _FIXED.itemsize
+        fixed = np.ndarray(len(data) - size + 1, f"V{size}", data, strides=(1,))[starts].view(_FIXED)
+        if not self._sound(fixed).all():
+            raise self._damaged()
+        text = np.frombuffer(data, np.uint8)
+        identifier = _Texts.at(text, starts + size)
+        ref = _Texts.at(text, identifier.stop)
+        alt = _Texts.at(text, ref.stop)
+        alts = fixed["alleles"].astype(np.int64) - 1
+        placeholder, open_ended = _symbols(text, alt, alts)
+        alts = np.maximum(alts - placeholder, 0)
+        open_ended |= identifier.long | ref.long
+        single = (alts == 1) & (ref.length == 1) & (alt.length == 1) & ~open_ended
+        return Scan(
+            contig=self._contigs[fixed["contig"]],
+            pos=fixed["pos"].astype(np.int64) + 1,
+            ref_length=ref.length,
+            alts=alts,
+            placeholder=placeholder,
+            open_ended=open_ended,
+            snv=snv_letters(text.take(ref.start, mode="clip"), text.take(alt.start, mode="clip"), single),
+        )
+
+
+@dataclass(frozen=True)
+class BcfBlock:
+    reader: BcfReader
+    data: bytes
+    bounds: NDArray[np.int64]
+    scan: Scan
+
+    def lines(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[str]:
+        bounds = zip(self.bounds[rows].tolist(), self.bounds[rows + 1].tolist(), strict=True)
+        return self.reader.as_text((self.data[a:b] for a, b in bounds), samples) if len(rows) else []
+
+
+class _Window:
+    """The unpacked bytes in hand, of which the first `owned` belong to the range."""
+
+    def __init__(self, pieces: Iterator[Piece], stop: int) -> None:
+        self._pieces, self._stop = pieces, stop
+        self.data = b""
+        self.owned = 0
+
+    def fill(self, size: int) -> bool:
+        """Whether the file has that many bytes more."""
+        parts, held = [self.data], len(self.data)
+        while held < size and (piece := next(self._pieces, None)):
+            parts.append(piece.data)
+            held += len(piece.data)
+            if piece.offset < self._stop:
+                self.owned = held
+        self.data = b"".join(parts)
+        return held >= size
+
+    def drop(self, size: int) -> None:
+        self.fill(size)
+        self.data, self.owned = self.data[size:], self.owned - size
+
+
+def _walk(data: bytes, limit: int) -> tuple[list[int], int]:
+    """The records that start below `limit`, and where the last one ends."""
+    starts, at, lengths = [], 0, _LENGTHS.unpack_from
+    while at < limit:
+        starts.append(at)
+        site, samples = lengths(data, at)
+        at += site + samples + 8
+    return starts, at
+
+
+@dataclass(frozen=True)
+class _Texts:
+    """One of BCF's typed strings from each record. Those of over 127 letters are only marked as `long`."""
+
+    start: NDArray[np.int64]
+    length: NDArray[np.int64]
+    long: NDArray[np.bool_]
+
+    @classmethod
+    def at(cls, text: NDArray[np.uint8], offsets: NDArray[np.int64]) -> "_Texts":
+        start, length = offsets + 1, (text.take(offsets, mode="clip") >> 4).astype(np.int64)
+        long = length == _LONG_TEXT
+        rows = np.flatnonzero(long)
+        long[rows] = text.take(start[rows], mode="clip") != _ONE_BYTE_NUMBER
+        length[rows] = text.take(start[rows] + 1, mode="clip")
+        start[rows] += 2
+        return cls(start, length, long)
+
+    @property
+    def stop(self) -> NDArray[np.int64]:
+        return self.start + self.length
+
+
+def _symbols(
+    text: NDArray[np.uint8], alt: _Texts, alts: NDArray[np.int64]
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Which records end in a placeholder, and which have other symbolic alleles or too many to look at."""
+    placeholder, open_ended = alts == 0, alts > _SCANNED_ALTS
+    rows = np.arange(len(alts))
+    for number in range(1, _SCANNED_ALTS + 1):
+        left = alts[rows] - number
+        symbolic = (text.take(alt.start, mode="clip") == ord("<")) & (left >= 0)
+        for name in PLACEHOLDERS[:2]:
+            found = np.flatnonzero(symbolic & (left == 0) & (alt.length == len(name)))
+            for index, letter in enumerate(name.encode()):
+                found = found[text.take(alt.start[found] + index, mode="clip") == letter]
+            placeholder[rows[found]], symbolic[found] = True, False
+        open_ended[rows[symbolic | (alt.long & (left >= 0))]] = True
+        rows, alt = rows[left > 0], _Texts.at(text, alt.stop[left > 0])
+    return placeholder, open_ended

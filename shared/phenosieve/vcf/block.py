@@ -1,0 +1,46 @@
+"""A few thousand records, of which only the site columns have been read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phenosieve.columns import Columns
+
+PLACEHOLDERS = ("<NON_REF>", "<*>", ".")
+SampleColumns = Sequence[int | None]  # each sample's place in the file; None for one that it lacks
+
+
+@dataclass(frozen=True)
+class Scan(Columns):
+    """One row a record."""
+
+    contig: NDArray[np.uint8]  # index into genome.CONTIGS, or UNKNOWN_CONTIG
+    pos: NDArray[np.int64]
+    ref_length: NDArray[np.int64]
+    alts: NDArray[np.int64]  # how many, without the placeholder
+    placeholder: NDArray[np.bool_]  # the last ALT is one of PLACEHOLDERS, as in a gVCF
+    open_ended: NDArray[np.bool_]  # the span or the count of ALTs is known only from the whole record
+    snv: NDArray[np.uint8]  # the ALT letter when the record is one SNV, else 0
+
+
+class Block(Protocol):
+    @property
+    def scan(self) -> Scan: ...
+
+    def lines(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[str]:
+        """Some records as VCF text, cut to some samples."""
+
+
+_BASES = np.zeros(256, dtype=np.uint8)
+_BASES[list(b"ACGTacgt")] = list(b"ACGTACGT")
+
+
+def snv_letters(
+    ref: NDArray[np.uint8], alt: NDArray[np.uint8], single: NDArray[np.bool_]
+) -> NDArray[np.uint8]:
+    """From the first letters of REF and ALT; `single` marks records with one base in each."""
+    ref, alt = _BASES.take(ref), _BASES.take(alt)
+    return alt * (single & (ref != 0) & (ref != alt))

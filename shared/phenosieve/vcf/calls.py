@@ -1,0 +1,148 @@
+"""Reads the samples' calls with cyvcf2.
+
+htslib parses a record's sample columns into arrays in one go. So the calls that share a FORMAT are laid
+side by side, as if they were the samples of one record, and a thousand of them cost one call from Python.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phenosieve.columns import Columns, Strings
+from phenosieve.variants.alleles import Kind
+from phenosieve.variants.candidates import Calls
+from phenosieve.vcf.call_fields import NUMERIC_KEYS, Cells, Values, calls_of
+from phenosieve.vcf.header import SITE_COLUMNS
+from phenosieve.vcf.htslib import ParseError, parsed_records
+from phenosieve.vcf.records import SplitAlleles
+from phenosieve.vcf.text import bad_record
+
+_WIDTH = 1024
+_PASSING = ("PASS", "pass", "Pass", ".", "", "0")
+# Callers' own headers often declare these wrongly or not at all; a list of floats takes every real spelling.
+_HEADER = "\n".join(
+    (
+        "##fileformat=VCFv4.2",
+        "##contig=<ID=1>",
+        '##FORMAT=<ID=GT,Number=1,Type=String,Description="">',
+        *(f'##FORMAT=<ID={key},Number=.,Type=Float,Description="">' for key in NUMERIC_KEYS),
+        "\t".join((*SITE_COLUMNS, "FORMAT", *map(str, range(_WIDTH)))) + "\n",
+    )
+).encode()
+_SIGNS_OF_EMPTY_VALUE = ("\t\t", "\t:", "::", ":\t", ":\n", "\t\n")
+_EMPTY_VALUE = re.compile(r"(?<=[\t:])(?=[\t:\n])")
+
+
+@dataclass(frozen=True)
+class Genotyped(Columns):
+    """One row an ALT allele."""
+
+    calls: Calls
+    qual: NDArray[np.float32]  # NaN when not given
+    failed_filter: NDArray[np.bool_]  # by FILTER, or by the proband's FT
+    has_genotype: NDArray[np.bool_]  # its FORMAT has GT or CN
+    unknown_allele: NDArray[np.bool_]  # the proband's GT names an ALT that the record lacks
+
+
+class _Row(NamedTuple):
+    keys: str
+    cells: NDArray[np.int64]
+
+
+def read_calls(key: str, split: SplitAlleles, normal_copies: NDArray[np.int8]) -> Genotyped:
+    count, samples = normal_copies.shape
+    columns = np.array([rest.split("\t") for rest in split.rest], dtype=object).reshape(count, 4 + samples)
+    step = (split.alleles.kind == Kind.DUPLICATION).astype(np.int8) - (split.alleles.kind == Kind.DELETION)
+    cells = Cells(
+        columns[:, 4:].ravel(),
+        np.repeat(split.sites.alt_number, samples),
+        np.repeat(split.alt_count, samples),
+        np.repeat(step, samples),
+        normal_copies.ravel(),
+    )
+    calls = _no_calls(count * samples)
+    failed, typed, unknown = np.zeros((3, count * samples), dtype=bool)
+    rows = _rows(columns[:, 3], samples)
+    try:
+        for row, record in zip(rows, _parsed(rows, cells.text), strict=True):
+            values = Values(record, len(row.cells))
+            found, unknown[row.cells] = calls_of(values, cells[row.cells])
+            failed[row.cells] = ~np.isin(values.texts("FT"), _PASSING)
+            typed[row.cells] = "GT" in values.keys or "CN" in values.keys
+            for field in fields(Calls):
+                getattr(calls, field.name)[row.cells] = getattr(found, field.name)
+    except ParseError:
+        line = split.sites.line[_first_malformed(rows, cells.text) // samples]
+        raise bad_record(key, line.encode(), "a sample's call does not fit its FORMAT") from None
+    return Genotyped(
+        calls=Calls(**{f.name: getattr(calls, f.name).reshape(count, samples) for f in fields(Calls)}),
+        qual=np.fromiter(map(number_or_nan, columns[:, 0].tolist()), np.float64, count)
+        .clip(-1, 1e30)
+        .astype("f4"),
+        failed_filter=failed[::samples] | np.array([text not in _PASSING for text in columns[:, 1]], bool),
+        has_genotype=typed[::samples],
+        unknown_allele=unknown[::samples],
+    )
+
+
+def number_or_nan(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return np.nan
+
+
+def _no_calls(count: int) -> Calls:
+    return Calls(
+        copies=np.zeros(count, np.int8),
+        ploidy=np.full(count, 2, np.int8),
+        missing=np.full(count, 2, np.int8),
+        depth=np.full(count, -1, np.int32),
+        alt_depth=np.full(count, -1, np.int32),
+        quality=np.full(count, -1, np.int16),
+        haplotype=np.full(count, -1, np.int8),
+        phase_set=np.full(count, -1, np.int32),
+        fraction=np.full(count, np.nan, np.float32),
+    )
+
+
+def _rows(formats: Strings, samples: int) -> list[_Row]:
+    alleles_by_format = defaultdict(list)
+    for allele, keys in enumerate(formats.tolist()):
+        alleles_by_format[keys].append(allele)
+    rows = []
+    for keys, alleles in alleles_by_format.items():
+        cells = (np.array(alleles)[:, np.newaxis] * samples + np.arange(samples)).ravel()
+        if keys not in (".", ""):
+            rows += [_Row(keys, cells[start : start + _WIDTH]) for start in range(0, len(cells), _WIDTH)]
+    return rows
+
+
+def _parsed(rows: Sequence[_Row], texts: Strings) -> Iterator[Any]:
+    def record(row: _Row) -> bytes:
+        calls = "\t".join(("", *texts[row.cells].tolist())) + "\t." * (_WIDTH - len(row.cells)) + "\n"
+        calls = calls.replace(" ", "").replace("\t|", "\t").replace("\t/", "\t")  # VCF 4.4's leading phase
+        if any(sign in calls for sign in _SIGNS_OF_EMPTY_VALUE):
+            calls = _EMPTY_VALUE.sub(".", calls)
+        return f"1\t1\t.\tA\tC\t.\t.\t.\t{row.keys}{calls}".encode("ascii", "replace")
+
+    return parsed_records((_HEADER, *map(record, rows))) if rows else iter(())
+
+
+def _first_malformed(rows: Sequence[_Row], texts: Strings) -> int:
+    def first_refused(tried: Sequence[_Row]) -> _Row:
+        records = _parsed(tried, texts)
+        for row in tried:
+            try:
+                next(records)
+            except ParseError:
+                return row
+        return tried[0]
+
+    keys, cells = first_refused(rows)
+    return int(first_refused([_Row(keys, cell) for cell in cells[:, np.newaxis]]).cells[0])
