@@ -66,7 +66,8 @@ def test_a_gene_without_a_disease_ranks_for_the_phenotype_of_its_kind(trained, n
     heart, _ = run(trained, name, [CARDIOMYOPATHY])
     eye, _ = run(trained, name, [CATARACT])
     assert 1 >= heart["NOVEL"] > max(heart[symbol] for symbol in BYSTANDERS) >= 0
-    assert heart["NOVEL"] > eye["NOVEL"]
+    assert heart["NOVEL"] > heart["EYE0"]
+    assert eye["NOVEL"] < eye["EYE0"]
 
 
 @pytest.mark.parametrize("name", MODELS[1:])

@@ -92,7 +92,7 @@ def _wrong_votes(rows: TrainingRows, inputs: NDArray[np.float32]) -> NDArray[np.
     votes = cross_val_predict(
         forest, inputs, rows.causal, groups=rows.patient, cv=folds, method="predict_proba"
     )
-    return np.abs(votes[:, 1] - rows.causal, dtype=np.float64)
+    return np.asarray(np.abs(votes[:, 1] - rows.causal))
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from phenosieve.columns import Ragged
 from phenosieve.genes import genes_of
 from phenosieve.phenotype.diseases import Diseases
 from phenosieve.phenotype.ontology import ontology_of, term_names_of
-from phenosieve.phenotype.phenomenet import GENE_PHENOTYPES_TABLE, gene_phenotypes_of
+from phenosieve.phenotype.phenomenet import GENE_PHENOTYPES_TABLE, MODEL_ORGANISMS, gene_phenotypes_of
 
 _LAST_YEAR = 2020
 _ORTHOLOGS = ("mouse_orthologs", "fish_orthologs")
@@ -36,11 +36,11 @@ def without_later_sources(past: Bundle, manifest: Manifest, out: Path) -> Bundle
     sources = [Source(s) for s in manifest.wanted() if _is_early(s.release) or s.kind in _ORTHOLOGS]
     kinds, phenotypes = {source.spec.kind for source in sources}, gene_phenotypes_of(past)
     nothing = Ragged.of([()] * len(genes_of(past)))
-    late = {species: nothing for species in ("mouse", "fish") if f"{species}_phenotypes" not in kinds}
+    mouse, fish = (phenotypes.of(s) if f"{s}_phenotypes" in kinds else nothing for s in MODEL_ORGANISMS)
     with writing_bundle(out, past.info.name, past.info.assembly) as writer:
         writer.adopt(past)
         shutil.rmtree(writer.root / "ova")
-        writer.put(GENE_PHENOTYPES_TABLE, replace(phenotypes, **late))
+        writer.put(GENE_PHENOTYPES_TABLE, replace(phenotypes, mouse=mouse, fish=fish))
         for step in STEPS:
             if kinds & set(step.kinds):
                 step.run(Context(writer, sources))

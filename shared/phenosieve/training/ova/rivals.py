@@ -12,7 +12,7 @@ from phenosieve.phenotype.profiles import Domain
 from phenosieve.scoring.ova.combine import average, weighted_average
 from phenosieve.scoring.ova.features import column
 from phenosieve.scoring.ova.model import Combiner
-from phenosieve.training.ova.trials import BATCH, Trial, draw_rivals, run_trials
+from phenosieve.training.ova.trials import BATCH, Hide, Trial, draw_rivals, run_trials
 
 RIVALS = 200
 PEERS = 20
@@ -58,7 +58,11 @@ def _share_beaten(scores: NDArray[np.float32], others: NDArray[np.float32]) -> N
 
 
 def make_trials(
-    diseases: Diseases, links: Sequence[tuple[int, int]], pool: NDArray[np.integer], rng: np.random.Generator
+    diseases: Diseases,
+    links: Sequence[tuple[int, int]],
+    pool: NDArray[np.integer],
+    rng: np.random.Generator,
+    hide: Hide = Hide.GENE,
 ) -> list[list[Trial]]:
     """In batches. The query is the disease's whole annotation, and the last rivals are the peers."""
     made = []
@@ -68,7 +72,10 @@ def make_trials(
             for gene in batch[:, 0]
         )
         made.append(
-            [Trial(g, d, diseases.terms[d], r) for (g, d), r in zip(batch.tolist(), rivals, strict=True)]
+            [
+                Trial(g, d, diseases.terms[d], r, hide)
+                for (g, d), r in zip(batch.tolist(), rivals, strict=True)
+            ]
         )
     return made
 
