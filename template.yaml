@@ -27,11 +27,12 @@ Parameters:
     Type: String
     Default: ""
     Description: Your own key for patient data. Without it AWS's keys encrypt it.
-  ChunkBytes:
+  Chunks:
     Type: Number
-    Default: 64000000
-    MinValue: 1000
-    Description: The share of a VCF that one function reads.
+    Default: 0
+    MinValue: 0
+    MaxValue: 200
+    Description: How many functions share a new VCF. 0 chooses by its size and compression.
   RequestsPerSecond:
     Type: Number
     Default: 50
@@ -339,7 +340,7 @@ Resources:
       CodeUri: functions/split
       Timeout: 300
       Environment:
-        Variables: {CHUNK_BYTES: !Ref ChunkBytes}
+        Variables: {CHUNKS: !Ref Chunks}
       Policies:
         - !Ref TrackJobs
         - !Ref UseWorkFiles

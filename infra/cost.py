@@ -91,18 +91,15 @@ RUNS = TypeAdapter(list[Run])
 
 def main() -> None:
     for run in RUNS.validate_json(USAGE_FILE.read_bytes()):
-        priced = run.all_cold() if run.is_cold else run
-        parts = priced.prices()
-        print(
-            f"{run.name}: ${sum(parts.values()):.4f}",
-            *(f"{part} ${price:.5f}" for part, price in parts.items()),
-            sep="; ",
-        )
+        prices = (run.all_cold() if run.is_cold else run).prices()
+        parts = ", ".join(f"{part} ${price:.5f}" for part, price in prices.items())
+        print(f"{run.name}, {run.input_bytes / 1e6:,.0f} MB: ${sum(prices.values()):.4f} ({parts})")
         for function, count in Counter(call.function for call in run.calls).items():
             calls = [call for call in run.calls if call.function == function]
+            longest, peak = max(calls, key=lambda call: call.seconds), max(call.peak_mb for call in calls)
             print(
-                f"  {function:10} {count:3} calls, at most {max(call.cpu_seconds for call in calls):5.2f} s of CPU,"
-                f" {max(call.peak_mb for call in calls):4} MB, {max(call.seconds for call in calls):5.1f} s modelled"
+                f"  {function:10} {count:3} calls, {peak:4} MB; the longest has {longest.cpu_seconds:5.2f} s"
+                f" of CPU and {sum(longest.requests.values()):3} requests: {longest.seconds:4.1f} s"
             )
 
 

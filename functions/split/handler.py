@@ -3,12 +3,11 @@
 import os
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
-from phenosieve.pipeline.split import split
 
 from phenosieve.aws.handlers import Event, lambda_handler
-from phenosieve.aws.jobs.chunking import chunk_count
 from phenosieve.aws.jobs.stages import RunningJob, run_stage
 from phenosieve.pipeline.rerank import replan
+from phenosieve.pipeline.split import split
 
 
 @lambda_handler
@@ -18,7 +17,7 @@ def handle(event: Event, _: LambdaContext) -> list[int]:
 
 def _split(job: RunningJob) -> int:
     case, earlier = job.case(), job.earlier_results()
-    chunks = chunk_count(job.record.inputs, case, int(os.environ["CHUNK_BYTES"]))
-    plan = replan(job.space, earlier, case, chunks) if earlier else split(job.space, case, chunks)
+    forced_chunks = int(os.environ["CHUNKS"]) or None
+    plan = replan(job.space, earlier, case) if earlier else split(job.space, case, forced_chunks)
     job.note(chunks=len(plan.chunks), assembly=plan.assembly, bundle_version=plan.bundle_version)
     return len(plan.chunks)

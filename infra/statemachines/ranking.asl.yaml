@@ -12,7 +12,7 @@ States:
     TimeoutSeconds: 330
     ResultPath: $.chunks
     Retry:
-      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 40, BackoffRate: 1.3, MaxDelaySeconds: 180, JitterStrategy: FULL}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 34, BackoffRate: 1.3, MaxDelaySeconds: 180, JitterStrategy: FULL}
       - {ErrorEquals: [States.ALL], MaxAttempts: 3, IntervalSeconds: 2, BackoffRate: 3, JitterStrategy: FULL}
     Catch: [{ErrorEquals: [States.ALL], ResultPath: $.caught, Next: Report failure}]
     Next: Read and compare
@@ -42,7 +42,7 @@ States:
                   Resource: ${Annotate}
                   TimeoutSeconds: 930
                   Retry:
-                    - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 40, BackoffRate: 1.3, MaxDelaySeconds: 180, JitterStrategy: FULL}
+                    - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 34, BackoffRate: 1.3, MaxDelaySeconds: 180, JitterStrategy: FULL}
                     - {ErrorEquals: [States.ALL], MaxAttempts: 3, IntervalSeconds: 2, BackoffRate: 3, JitterStrategy: FULL}
                   End: true
             ResultPath: null
@@ -55,7 +55,7 @@ States:
             TimeoutSeconds: 330
             Parameters: {job.$: $.job, owner.$: $.owner, run.$: $.run}
             Retry:
-              - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 40, BackoffRate: 1.3, MaxDelaySeconds: 180, JitterStrategy: FULL}
+              - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 34, BackoffRate: 1.3, MaxDelaySeconds: 180, JitterStrategy: FULL}
               - {ErrorEquals: [States.ALL], MaxAttempts: 3, IntervalSeconds: 2, BackoffRate: 3, JitterStrategy: FULL}
             End: true
     Catch: [{ErrorEquals: [States.ALL], ResultPath: $.caught, Next: Report failure}]
@@ -68,7 +68,7 @@ States:
     Parameters: {job.$: $.job, owner.$: $.owner, run.$: $.run}
     ResultPath: null
     Retry:
-      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 40, BackoffRate: 1.3, MaxDelaySeconds: 180, JitterStrategy: FULL}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 34, BackoffRate: 1.3, MaxDelaySeconds: 180, JitterStrategy: FULL}
       - {ErrorEquals: [States.ALL], MaxAttempts: 3, IntervalSeconds: 2, BackoffRate: 3, JitterStrategy: FULL}
     Catch: [{ErrorEquals: [States.ALL], ResultPath: $.caught, Next: Report failure}]
     Next: Merge
@@ -80,7 +80,7 @@ States:
     Parameters: {job.$: $.job, owner.$: $.owner, run.$: $.run}
     ResultPath: null
     Retry:
-      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 40, BackoffRate: 1.3, MaxDelaySeconds: 180, JitterStrategy: FULL}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 34, BackoffRate: 1.3, MaxDelaySeconds: 180, JitterStrategy: FULL}
       - {ErrorEquals: [States.ALL], MaxAttempts: 3, IntervalSeconds: 2, BackoffRate: 3, JitterStrategy: FULL}
     Catch: [{ErrorEquals: [States.ALL], ResultPath: $.caught, Next: Report failure}]
     Next: Notify
@@ -92,7 +92,7 @@ States:
     TimeoutSeconds: 150
     Parameters: {job.$: $.job, owner.$: $.owner, run.$: $.run}
     Retry:
-      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 40, BackoffRate: 1.3, MaxDelaySeconds: 180, JitterStrategy: FULL}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 34, BackoffRate: 1.3, MaxDelaySeconds: 180, JitterStrategy: FULL}
       - {ErrorEquals: [States.ALL], MaxAttempts: 3, IntervalSeconds: 2, BackoffRate: 3, JitterStrategy: FULL}
     End: true
 
@@ -106,7 +106,7 @@ States:
       run.$: $.run
       error.$: $.caught.Error
     Retry:
-      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 40, BackoffRate: 1.3, MaxDelaySeconds: 180, JitterStrategy: FULL}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 34, BackoffRate: 1.3, MaxDelaySeconds: 180, JitterStrategy: FULL}
       - {ErrorEquals: [States.ALL], MaxAttempts: 3, IntervalSeconds: 2, BackoffRate: 3, JitterStrategy: FULL}
     Next: Failed
 

@@ -21,11 +21,11 @@ def function_name(logical):
 
 
 @contextmanager
-def chunk_bytes(size):
+def forced_chunks(count):
     functions, name = session().client("lambda"), function_name("Split")
     variables = functions.get_function_configuration(FunctionName=name)["Environment"]["Variables"]
     functions.update_function_configuration(
-        FunctionName=name, Environment={"Variables": variables | {"CHUNK_BYTES": str(size)}}
+        FunctionName=name, Environment={"Variables": variables | {"CHUNKS": str(count)}}
     )
     try:
         yield
@@ -61,7 +61,7 @@ def test_a_dropped_exome_is_ranked_as_on_a_laptop_in_one_chunk_and_announced(clo
 
 @pytest.mark.parametrize("chunks", [7, 40])
 def test_the_ranking_does_not_depend_on_the_chunks(cloud, miller_vcf, chunks):
-    with chunk_bytes(miller_vcf.stat().st_size // chunks + 1):
+    with forced_chunks(chunks):
         assert rank_example(cloud, miller_vcf, f"{PATIENT}-{chunks}").chunks == chunks
 
 

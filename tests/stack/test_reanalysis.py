@@ -63,14 +63,15 @@ def test_a_new_bundle_spares_running_jobs_announces_only_changes_and_rolls_back(
 
 @pytest.fixture
 def later_bundle(starter37, tmp_path):
-    """The starter, in a year when the example's two DHODH alleles have turned out to be common."""
+    """The starter, once the two planted DHODH alleles have turned out to be common."""
     alleles = [(72050942, "A"), (72055110, "C")]
     (tmp_path / "common.vcf").write_text(
         "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
         + "".join(f"16\t{pos}\t.\tG\t{alt}\t.\tPASS\tAF=0.4\n" for pos, alt in alleles)
     )
     (tmp_path / "later.toml").write_text(
-        'name = "later"\n[[source]]\nkind = "frequency"\npath = "common.vcf"\nrelease = "2"\nlicence = "CC0"\n'
+        'name = "later"\n'
+        '[[source]]\nkind = "frequency"\npath = "common.vcf"\nrelease = "2"\nlicence = "CC0"\n'
     )
     base = ["--assembly", "GRCh37", "--base", starter37.root, "--only", "frequency"]
     command("bundle", "build", tmp_path / "later.toml", *base, "--out", tmp_path / "later")

@@ -51,7 +51,7 @@ def test_no_patient_data_is_in_logs_metrics_workflow_state_or_notifications(used
         "messages": [box.all() for box in (used.notifications, used.events, used.dead_letters)],
     }
     texts = {place: json.dumps(content, default=str) for place, content in places.items()}
-    # The search must be of the real thing: metrics are log lines, and the crash's message was the patient's name.
+    # Metrics are log lines, and the crash had the patient's name as its message.
     assert (
         "CloudWatchMetrics" in texts["logs"]
         and "RuntimeError" in texts["logs"]

@@ -23,7 +23,7 @@ def _example_lines():
 
 
 def small_vcf(sample="patient", share=0):
-    """The example's DHODH records and one of 200 shares of the rest, so that each patient ranks differently."""
+    """The example's DHODH records and one of 200 shares of the rest, so that each ranks differently."""
     header = [line for line in _example_lines() if line.startswith("#")]
     header[-1] = "\t".join([*header[-1].split("\t")[:9], sample]) + "\n"
     records = _example_lines()[len(header) :]

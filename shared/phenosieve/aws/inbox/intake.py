@@ -9,7 +9,7 @@ from phenosieve.aws.inbox.folder import Inbox, StaleError
 from phenosieve.aws.inbox.ledger import Arrival, Version
 from phenosieve.aws.inbox.names import base_name, parse_name, sibling_keys
 from phenosieve.aws.inbox.pairing import Use, may_use_again, pair_by_arrival
-from phenosieve.aws.inbox.reading import attempted, case_in_metadata, named_after, read_small, use_by
+from phenosieve.aws.inbox.reading import attempted, case_in_metadata, read_small, use_by
 from phenosieve.aws.stack import Stack
 from phenosieve.aws.tables import attempts
 from phenosieve.case.files import read_case_file, read_document
@@ -108,7 +108,7 @@ class _Gathering:
             return request
         vcfs = [self._sibling(name, is_vcf=True) for name in request.vcf] or [self._own_vcf()]
         table = request.frequency_table and self._sibling(request.frequency_table)
-        return named_after(request, self.case.file).model_copy(update={"vcf": vcfs, "frequency_table": table})
+        return request.model_copy(update={"vcf": vcfs, "frequency_table": table})
 
     def note(self, awaited: str) -> None:
         error = self.fault and Failure.of(self.fault)
