@@ -6,7 +6,7 @@ ASSEMBLY ?= GRCh38
 HPO ?= 2026-06-06
 OUT ?= build/bundles/$(ASSEMBLY)
 
-.PHONY: demo demo-cloud test test-browser test-wheel lint bundle bench starter pins
+.PHONY: demo demo-cloud test test-browser test-load test-wheel lint bundle bench starter pins
 
 demo: .venv/.runtime
 	$(BIN)/phenosieve demo --out out/demo
@@ -19,6 +19,9 @@ test: .venv/.dev
 
 test-browser: .venv/.dev
 	$(BIN)/pytest tests/browser
+
+test-load: .venv/.dev
+	$(BIN)/pytest tests/load
 
 test-wheel: .venv/.dev
 	$(BIN)/pytest tests/install

@@ -11,14 +11,16 @@ from pathlib import Path
 from phenosieve.bundle.locate import find_bundle
 from phenosieve.case.request import CaseRequest
 from phenosieve.errors import InputError
+from phenosieve.pipeline.changes import CHANGES_FILE
 from phenosieve.pipeline.gather import GATHERED_KEY
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.results.model import RESULT_FILE
+from phenosieve.results.ranked_vcf import RANKED_VCF_FILE
 from phenosieve.store import FolderStore
 
 STDIN = "-"
 # Not every run writes these, and an earlier run's must not pass for this one's.
-_SOMETIMES_WRITTEN = ("ranked.vcf.gz", "ranked.vcf.gz.tbi", "changes.json", GATHERED_KEY)
+_SOMETIMES_WRITTEN = (CHANGES_FILE, GATHERED_KEY)
 
 
 @contextmanager
@@ -69,7 +71,7 @@ def _as_file(name: str, spool: Path, out: Path) -> str:
         raise InputError(
             f"{name} is a folder, not a file." if path.is_dir() else f"No such file: {name}", field="vcf"
         )
-    if path.resolve() in [(out / written).resolve() for written in _SOMETIMES_WRITTEN]:
+    if path.resolve() == (out / RANKED_VCF_FILE).resolve():
         raise InputError(f"The result would overwrite its input {name}: choose another folder.", field="out")
     return str(path)
 

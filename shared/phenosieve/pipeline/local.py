@@ -33,10 +33,14 @@ def run_case(
 
 
 def run_plan(
-    space: Workspace, plan: Plan, threads: int | None = None, on_progress: OnProgress | None = None
+    space: Workspace,
+    plan: Plan,
+    threads: int | None = None,
+    on_progress: OnProgress | None = None,
+    annotated: bool = False,
 ) -> Result:
     """The stages after split."""
-    total, workers = len(plan.chunks), threads or core_count()
+    total, workers = 0 if annotated else len(plan.chunks), threads or core_count()
     report = on_progress or (lambda stage, done, total: None)
     report("annotate", 0, total)
     if workers == 1 or not total:

@@ -42,7 +42,7 @@ class _Findings:
     variants: RankedVariants | None = None
     counts: Counts = field(default_factory=Counts)
     warnings: list[str] = field(default_factory=list)
-    files: dict[str, bytes] = field(default_factory=dict)
+    files: dict[str, bytes] = field(default_factory=ranked_vcf)
 
 
 def merge(space: Workspace, plan: Plan) -> Result:

@@ -80,7 +80,13 @@ def _reusing(space: Workspace, earlier: Plan, request: CaseRequest) -> Plan | No
     )
     if case.family.samples != earlier.case.family.samples:
         return None
+    if _sexes(case) != _sexes(earlier.case) and all(is_unchanged(space, vcf) for vcf in earlier.vcfs):
+        return None  # sex decides what a copy number on X means, so the VCF is read again while it is there
     return earlier.model_copy(update={"request": request, "case": case, "chunks": []})
+
+
+def _sexes(case: Case) -> dict[str, str]:
+    return {person.name: person.sex for person in case.family.people}
 
 
 def rerank_case(
