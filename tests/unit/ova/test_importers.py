@@ -27,7 +27,7 @@ def profile(bundle, domain, symbol):
         (Domain.PROCESS, "BARE", {CONTRACTION: Origin.NEIGHBOURS}),
         (Domain.PROCESS, "OTHER0", {TRANSPORT: Origin.DIRECT}),  # not its NOT, ND or rat rows
         (Domain.ANATOMY, "MOUSY", {"UBERON:0002107": Origin.DIRECT}),
-        (Domain.PATHWAY, "NOVEL", {"R-HSA-1": Origin.DIRECT}),
+        (Domain.PATHWAY, "NOVEL", {"R-HSA-1": Origin.DIRECT | Origin.NEIGHBOURS}),
         (Domain.PATHWAY, "EYE0", {}),  # its pathway is its disease
         (Domain.HUMAN_PHENOTYPE, "NOVEL", {CARDIOMYOPATHY: Origin.NEIGHBOURS}),
         (Domain.DISEASE, "BARE", {"DOID:1": Origin.NEIGHBOURS}),

@@ -94,7 +94,7 @@ def among_random_genes(study: Study, past: Bundle) -> Iterator[str]:
     ]
     yield "### Among 200 random genes"
     yield (
-        "The query is a disease's annotation, and its gene has lost all its links. "
+        "The query is a disease's annotation, and its gene, a Mendelian one, has lost all its links. "
         f"Genes are split in thirds by HGNC id: the forest learns from {fit.PATIENTS} patients and their "
         f"rivals in two, and tests use only the {len(study.test_genes):,} of the third. "
         "AUC is the mean share of rivals beaten, with a 95% interval."
@@ -158,7 +158,7 @@ def time_split(pasts: Mapping[str, Bundle], later: Diseases, size: int, work: Pa
     """The bundles differ in their sources only."""
     first = next(iter(pasts.values()))
     pool, rng = trials.annotated_genes(first), np.random.default_rng(4)
-    new = np.setdiff1d(later.genes.values, diseases_of(first).genes.values)
+    new = np.setdiff1d(later.genes.values[trials.mendelian_links(later)], diseases_of(first).genes.values)
     links = trials.one_link_a_gene(
         later, trials.mendelian_links(later) & np.isin(later.genes.values, new), size, rng
     )
@@ -169,8 +169,8 @@ def time_split(pasts: Mapping[str, Bundle], later: Diseases, size: int, work: Pa
         columns.append(rivals.contests(bundle, batches, UNFITTED | {_FOREST: forest.log_odds}))
     yield "### Time split"
     yield (
-        f"Links and forest of HPO 2020-10-12, asked for {len(links)} of the {len(new)} genes first linked by "
-        "2026-06-06, among 200 random genes. The query is the disease's annotation of 2026. "
+        f"Links and forest of HPO 2020-10-12, asked for {len(links)} of the {len(new)} Mendelian genes first "
+        "linked by 2026-06-06, among 200 random genes. The query is the disease's annotation of 2026. "
         "The second column has no network, no pathways and no fish phenotypes; "
         "gene names, ortholog tables and the phenotype ontologies' definitions stay recent in both."
     )

@@ -46,10 +46,15 @@ def annotated_genes(bundle: Bundle) -> NDArray[np.int64]:
 
 
 def mendelian_links(diseases: Diseases) -> NDArray[np.bool_]:
-    """Along the diseases' genes: links to a disease of one gene at a time that has phenotypes."""
+    """Along the diseases' genes: links of a Mendelian gene to a single-gene disease that has phenotypes.
+
+    Orphanet also lists risk factors and the bystanders of deletions, and its links carry no type.
+    """
+    mendelian = diseases.genes.values[diseases.link == Link.MENDELIAN]
+    is_established = np.isin(diseases.genes.values, mendelian) if len(mendelian) else True  # older releases
     other = DiseaseMode.CONTIGUOUS_GENES | DiseaseMode.SOMATIC | DiseaseMode.MULTIFACTORIAL
     usable = (diseases.terms.lengths() > 0) & (diseases.modes & other == 0)
-    return np.asarray(usable[diseases.genes.owners()] & (diseases.link != Link.POLYGENIC))
+    return np.asarray(usable[diseases.genes.owners()] & (diseases.link != Link.POLYGENIC) & is_established)
 
 
 def one_link_a_gene(
