@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phenosieve.columns import pack, unpack
 from phenosieve.inheritance.checks import tally
@@ -14,7 +15,7 @@ from phenosieve.pipeline.sieve import Sieve, Sifted
 from phenosieve.pipeline.territory import coding_territory
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.variants.reasons import CODES, Reason
-from phenosieve.vcf.block import Block
+from phenosieve.vcf.block import Block, Scan
 from phenosieve.vcf.lab_table import LabFrequencies
 
 _BATCH_BYTES = 8 << 20  # of records that wait for the sieve
@@ -75,13 +76,7 @@ class _Reader:
         self._lines += lines
         self._bytes += sum(map(len, lines))
         self._tallied += block.lines(self._screen.tallied(scan, screened), self._sieve.columns)
-        by_reason = count_reasons(screened.reason, scan.alts)
-        by_reason[0] = 0  # the sieve counts the alleles of these records
-        placeholders = np.count_nonzero(scan.placeholder) - np.count_nonzero(scan.placeholder[passed])
-        by_reason[CODES[Reason.NOT_A_VARIANT]] += placeholders
-        self._by_reason += by_reason
-        self._totals[ledger.RECORDS] += len(scan)
-        self._totals[ledger.ALLELES] += scan.alts.sum() + np.count_nonzero(scan.placeholder)
+        self._count(scan, screened.reason)
         common = screened.coding_snvs[screened.reason[screened.coding_snvs] == CODES[Reason.FREQUENCY]]
         self._removals.append(
             Removals(scan.contig[common], scan.pos[common].astype(np.int32), screened.reason[common])
@@ -92,6 +87,15 @@ class _Reader:
     def finish(self) -> list[Ledger]:
         self._end_batch()
         return self._ledgers
+
+    def _count(self, scan: Scan, reason: NDArray[np.uint8]) -> None:
+        """The alleles of the records that the scan removed; the sieve counts those of the rest."""
+        by_reason = count_reasons(reason, np.maximum(scan.alts, 1))
+        beside_alts = scan.placeholder & (scan.alts > 0)
+        self._totals[ledger.RECORDS] += len(scan)
+        self._totals[ledger.ALLELES] += by_reason.sum() + np.count_nonzero(beside_alts)
+        by_reason[CODES[Reason.NOT_A_VARIANT]] += np.count_nonzero(beside_alts & (reason != 0))
+        self._by_reason[1:] += by_reason[1:]
 
     def _start_batch(self) -> None:
         self._lines: list[str] = []

@@ -16,6 +16,7 @@ from phenosieve.vcf.assembly import has_other_mitochondrion
 from phenosieve.vcf.block import Scan
 from phenosieve.vcf.file import VcfFile
 from phenosieve.vcf.lines import UNKNOWN_CONTIG
+from phenosieve.vcf.structural import lists_repeats
 
 # Shifting an indel left may bring it into a region, so one that is this near goes on to be normalised.
 SHIFT_ALLOWANCE = 150
@@ -35,6 +36,9 @@ class Screen:
         self._lengths[: MT + 1] = CONTIG_LENGTHS[bundle.info.assembly]
         self._of_contig = np.zeros(UNKNOWN_CONTIG + 1, dtype=np.uint8)
         self._of_contig[UNKNOWN_CONTIG] = CODES[Reason.UNKNOWN_CONTIG]
+        self._without_alt = np.uint8(
+            CODES[Reason.UNSUPPORTED if lists_repeats(file.header) else Reason.NOT_A_VARIANT]
+        )
         if has_other_mitochondrion(file.header):
             self._of_contig[MT] = CODES[Reason.OTHER_MITOCHONDRION]
 
@@ -61,7 +65,7 @@ class Screen:
         reason = self._of_contig.take(scan.contig)
         outside = (scan.pos > self._lengths.take(scan.contig)) | (scan.pos < 1)
         reason[outside & (reason == 0)] = CODES[Reason.PAST_CONTIG_END]
-        reason += ((scan.alts == 0) & (reason == 0)) * np.uint8(CODES[Reason.NOT_A_VARIANT])
+        reason += ((scan.alts == 0) & (reason == 0)) * self._without_alt
         return reason
 
     def _are_common(self, scan: Scan, rows: NDArray[np.int64]) -> NDArray[np.bool_]:

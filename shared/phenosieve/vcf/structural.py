@@ -7,6 +7,7 @@ from typing import NamedTuple
 from phenosieve.variants.alleles import Kind
 from phenosieve.variants.reasons import Reason
 from phenosieve.vcf.block import PLACEHOLDERS
+from phenosieve.vcf.header import Header
 
 LONGEST_SMALL_ALLELE = 1000
 _SHORTEST_UNPADDED = 20
@@ -16,6 +17,7 @@ _BREAKEND = re.compile(r"[ACGTN.]*([\[\]])[^\[\]]+:\d+\1[ACGTN.]*|\.[ACGTN]+|[AC
 _SYMBOL = re.compile(r"<([^<>]+)>")
 _COPIES = re.compile(r"CN=?(\d+)")
 _REPEAT = re.compile(r"STR\d*|CNV:TR|VNTR")
+_REPEAT_CALLER = re.compile(r"##(source=ExpansionHunter|trgtVersion=|command=\S*(GangSTR|HipSTR))")
 _KINDS = {
     "DEL": Kind.DELETION,
     "LOSS": Kind.DELETION,
@@ -31,6 +33,11 @@ _KINDS = {
 class Shape(NamedTuple):
     kind: Kind
     end: int
+
+
+def lists_repeats(header: Header) -> bool:
+    """Whether a repeat caller wrote the file: its records without an ALT are repeat genotypes too."""
+    return bool(_REPEAT_CALLER.search(header.meta))
 
 
 def info_fields(info: str) -> dict[str, str]:
