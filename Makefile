@@ -6,7 +6,7 @@ ASSEMBLY ?= GRCh38
 HPO ?= 2026-06-06
 OUT ?= build/bundles/$(ASSEMBLY)
 
-.PHONY: demo demo-cloud test test-browser test-load test-wheel lint bundle bench starter pins
+.PHONY: demo demo-cloud test test-browser test-load test-wheel lint bundle bench schema starter pins
 
 demo: .venv/.runtime
 	$(BIN)/phenosieve demo --out out/demo
@@ -40,6 +40,10 @@ bundle: .venv/.build
 
 bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks
+
+schema: .venv/.runtime
+	$(BIN)/python -c 'import json, phenosieve; print(json.dumps(phenosieve.Result.model_json_schema(), indent=1))' \
+		> docs/result.schema.json
 
 starter: .venv/.runtime
 	$(BIN)/python infra/manifests/cut_starter.py

@@ -16,7 +16,13 @@ _assembly_option = click.option("--assembly", type=click.Choice(ASSEMBLIES, case
 
 @click.group(commands=[publish, rollback])
 def bundle() -> None:
-    """Build, inspect and publish reference data."""
+    """Build, inspect and publish reference data.
+
+    \b
+    Examples:
+      phenosieve bundle build full --assembly GRCh38
+      phenosieve bundle info
+    """
 
 
 @bundle.command()

@@ -17,7 +17,12 @@ from phenosieve.example import EXAMPLE_TERMS, EXAMPLE_VCF
 @json_option
 @click.pass_context
 def demo(context: click.Context, out: Path, bundle: Path | None, threads: int | None, as_json: bool) -> None:
-    """Rank the example: a real exome with two DHODH alleles of Miller syndrome planted in it."""
+    """Rank the example: a real exome with two DHODH alleles of Miller syndrome planted in it.
+
+    \b
+    Example:
+      phenosieve demo --out demo
+    """
     context.invoke(
         rank,
         vcf=(str(EXAMPLE_VCF),),

@@ -1,4 +1,6 @@
+import gzip
 import hashlib
+import re
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -6,7 +8,10 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import numpy as np
 import pytest
 
+from phenosieve.bundle.build.builder import build_bundle
+from phenosieve.bundle.build.manifest import SHIPPED_MANIFESTS, read_manifest
 from phenosieve.errors import InputError
+from phenosieve.genes import constraint_of
 from phenosieve.variants.keys import snv_keys
 from phenosieve.variants.lookup import frequency_of
 
@@ -73,3 +78,34 @@ def test_a_stopped_build_goes_on_without_the_downloads_that_it_discarded(sources
     assert frequencies(sources.build()) == pytest.approx([0.1, 0.2])
     assert provider.requests.count("/chr1.vcf") == 1
     assert not list((tmp_path / "home" / "downloads").glob("*.vcf"))
+
+
+def test_the_shipped_manifest_builds_from_a_mirror_of_the_providers(sources, provider, tmp_path):
+    parts = ", ".join(f'"{SHIPPED_MANIFESTS}/parts/{part}.toml"' for part in ("phenotype", "alleles"))
+    (tmp_path / "core.toml").write_text(f'name = "full"\ninclude = [{parts}]\n')
+    manifest = read_manifest(tmp_path / "core.toml", "GRCh38", {})
+    mirrored = []
+    for source in manifest.wanted():
+        name = source.url.rpartition("/")[2]
+        text = provider_text(source.kind, name) or (sources.folder / name).read_text()
+        (provider.folder / name).write_bytes(
+            gzip.compress(text.encode()) if name.endswith("gz") else text.encode()
+        )
+        mirrored.append(source.model_copy(update={"url": f"{provider.url}/{name}"}))
+    bundle = build_bundle(manifest.model_copy(update={"source": mirrored}), tmp_path / "full")
+    assert len(provider.requests) == len(bundle.info.sources) == len(mirrored)
+    assert {"clinvar", "constraint", "frequency"} < set(bundle.info.evidence)
+    assert frequencies(bundle) == pytest.approx([0.25, 0.25])
+    assert constraint_of(bundle).loeuf[0] == pytest.approx(1.2)
+
+
+def provider_text(kind, name):
+    if kind == "frequency":
+        contig = re.search(r"chr\w+", name)[0]
+        key = "AF_hom" if contig == "chrM" else "AF_nfe"
+        return HEADER.replace("ID=AF", f"ID={key}") + f"{contig}\t9\t.\tA\tG\t.\tPASS\t{key}=0.25\n"
+    return {
+        "clinvar": f"{HEADER}1\t100\t7\tA\tG\t.\t.\tCLNSIG=Pathogenic\n",
+        "constraint": "gene\tcanonical\tobs_mis\tobs_lof\tpLI\tpRec\toe_lof_upper\tmis_z\n"
+        "DHODH\ttrue\t200\t15\t0\t0.4\t1.2\tNA\n",
+    }.get(kind)

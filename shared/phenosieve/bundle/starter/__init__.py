@@ -10,11 +10,11 @@ from phenosieve.bundle.info import INFO_FILE
 from phenosieve.folders import home
 from phenosieve.genome import Assembly
 
-_MANIFEST = Path(__file__).with_name("manifest.toml")
+MANIFEST = Path(__file__).with_name("manifest.toml")
 
 
 def starter_path(assembly: Assembly) -> Path:
-    path = home() / "starter" / f"{assembly}-{__version__}-{zlib.crc32(_MANIFEST.read_bytes()):08x}"
+    path = home() / "starter" / f"{assembly}-{__version__}-{zlib.crc32(MANIFEST.read_bytes()):08x}"
     if not (path / INFO_FILE).is_file():
         path.parent.mkdir(parents=True, exist_ok=True)
         with (path.parent / f"{assembly}.lock").open("w") as lock:
@@ -30,4 +30,4 @@ def _compile(assembly: Assembly, path: Path) -> None:
 
     if sys.stderr.isatty():
         print(f"Compiling the starter bundle for {assembly}; this happens once.", file=sys.stderr)
-    build_bundle(read_manifest(_MANIFEST, assembly, {}), path)
+    build_bundle(read_manifest(MANIFEST, assembly, {}), path)
