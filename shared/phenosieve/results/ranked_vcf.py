@@ -13,8 +13,8 @@ from phenosieve.results.tabix import indexed_bgzf
 from phenosieve.variants.candidates import Candidates
 from phenosieve.vcf.header import SITE_COLUMNS, Header
 
-VCF_FILE = "ranked.vcf.gz"
-INDEX_FILE = f"{VCF_FILE}.tbi"
+RANKED_VCF_FILE = "ranked.vcf.gz"
+INDEX_FILE = f"{RANKED_VCF_FILE}.tbi"
 
 # Each has a value for every candidate of the record, which is one ALT in one gene, best first.
 _OUR_FIELDS = {
@@ -67,7 +67,7 @@ def ranked_vcf(
     lines = [("\t".join(fields) + "\n").encode() for fields in records]
     return dict(
         zip(
-            (VCF_FILE, INDEX_FILE),
+            (RANKED_VCF_FILE, INDEX_FILE),
             indexed_bgzf(header.encode(), lines, contigs, first, last),
             strict=True,
         )
