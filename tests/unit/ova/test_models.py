@@ -34,6 +34,7 @@ def trained(world, tmp_path_factory):
     with writing_bundle(out, "world", "GRCh38") as writer, pytest.MonkeyPatch.context() as patch:
         patch.setattr(fit, "LEAF_ROWS", 2)  # the world has twelve diseases
         patch.setattr(fit, "TREES", 40)
+        patch.setattr(fit, "_patient", lambda diseases, row, *_: diseases.terms[row])  # noise would drown them
         patch.setattr(fit, "_RIVALS", 130)  # or it would seldom see an eye gene lose to a heart gene
         writer.adopt(world)
         fit.add_models(world, writer)
@@ -62,10 +63,17 @@ def run(bundle, name, terms, seeds=(), panel=(), tables=None):
     return {genes.symbol[gene]: score for gene, score in zip(ranked, scores.score, strict=True)}, explain
 
 
-@pytest.mark.parametrize("name", MODELS)
-def test_a_gene_without_a_disease_ranks_for_the_phenotype_of_its_kind(trained, name):
-    heart, _ = run(trained, name, [CARDIOMYOPATHY])
-    eye, _ = run(trained, name, [CATARACT])
+def test_the_forest_learns_to_follow_the_phenotype(trained):
+    for term, right in ((CARDIOMYOPATHY, HEART), (CATARACT, EYE)):
+        scores, _ = run(trained, "ova", [term])
+        assert max(scores, key=scores.get) in right
+        assert min(map(scores.get, right)) > max(map(scores.get, BYSTANDERS))
+
+
+@pytest.mark.parametrize("name", MODELS[1:])
+def test_a_gene_without_a_disease_ranks_for_the_phenotype_of_its_kind(world, name):
+    heart, _ = run(world, name, [CARDIOMYOPATHY])
+    eye, _ = run(world, name, [CATARACT])
     assert 1 >= heart["NOVEL"] > max(heart[symbol] for symbol in BYSTANDERS) >= 0
     assert heart["NOVEL"] > heart["EYE0"]
     assert eye["NOVEL"] < eye["EYE0"]

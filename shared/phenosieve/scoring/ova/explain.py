@@ -19,8 +19,8 @@ from phenosieve.scoring.ova.features import EVIDENCE, FEATURES
 from phenosieve.scoring.ova.query import Query, pairwise_similarity
 from phenosieve.scoring.pvp.evidence import term_matches
 
-_LINKS_PER_DOMAIN = 2
 _WEAKEST_LINK = 0.5
+_SHALLOWEST_LINK = 0.5  # of the ontology's mean IC
 _NAMED_GENES = 8
 _SLIGHTEST_CONTRIBUTION = 0.005
 
@@ -31,7 +31,7 @@ def phenotype_matches(bundle: Bundle, phenotypes: NDArray[np.int32], gene: int) 
 
 
 def functional_links(bundle: Bundle, query: Query, genes: NDArray[np.int32]) -> list[list[FunctionalLink]]:
-    """For each gene, its annotations that share most information with the profile."""
+    """For each gene and domain: its own term, and its interactors', that share most with the profile."""
     links: list[list[FunctionalLink]] = [[] for _ in genes]
     for domain in domains_of(bundle):
         if len(wanted := query.terms_in(domain)):
@@ -48,9 +48,10 @@ def _links(
     """`nearest` and `similarity` give, for each term of the domain, its best match in the profile."""
     ontology, profiles = ontology_of(bundle, domain.value), bundle.table(GeneProfiles, domain.profiles_table)
     terms, origins = profiles.terms[gene], profiles.origin[profiles.terms.span(gene)]
-    close = np.flatnonzero(similarity[terms] >= _WEAKEST_LINK)
-    shared = similarity[terms[close]] ** 2 * ic_of(bundle, topology_table(domain.value))[terms[close]]
-    best = close[np.argsort(-shared, kind="stable")[:_LINKS_PER_DOMAIN]]
+    ic = ic_of(bundle, topology_table(domain.value))
+    telling = (similarity[terms] >= _WEAKEST_LINK) & (ic[terms] >= _SHALLOWEST_LINK * ic.mean())
+    shared, is_own = similarity[terms] ** 2 * ic[terms] * telling, origins != Origin.NEIGHBOURS
+    best = [int(side.argmax()) for side in (shared * is_own, shared * ~is_own) if side.any()]
     return [
         FunctionalLink(
             domain=domain.label,

@@ -22,7 +22,7 @@ from phenosieve.scoring.model import Hypotheses, Scores, Similarities
 from phenosieve.scoring.ova import combine, explain
 from phenosieve.scoring.ova.features import FEATURES, Knowledge, gene_features
 from phenosieve.scoring.ova.forest import FOREST_FILE, load_forest
-from phenosieve.scoring.ova.query import Query, build_query
+from phenosieve.scoring.ova.query import Query, build_query, diagnostic_fit
 from phenosieve.scoring.ova.seeds import best_diseases
 from phenosieve.scoring.ova.variants import allele_log_odds, genotype_log_odds
 from phenosieve.variants.candidates import Candidates
@@ -35,6 +35,7 @@ class Comparison:
     """What the similarity stage hands on."""
 
     query: Query
+    disease_fit: NDArray[np.float32]
     genes: NDArray[np.int32]  # sorted
     features: NDArray[np.float32]  # [genes, FEATURES]
     ordinary: NDArray[np.float32]  # the features of a median gene
@@ -77,7 +78,8 @@ class OvaModel:
         phenotypes = np.unique(ontology_of(bundle).rows([term.id for term in case.patient.terms]))
         query = build_query(bundle, tables, knowledge.diseases, phenotypes, case.seed_genes)
         genes = np.unique(np.array(case.panel, dtype=np.int32)) if case.panel else self._described_genes()
-        return flatten(Comparison(query, genes, *gene_features(bundle, tables, knowledge, query, genes)))
+        fit = diagnostic_fit(bundle, tables, knowledge.diseases, query)
+        return flatten(Comparison(query, fit, genes, *gene_features(bundle, tables, knowledge, query, genes)))
 
     def _described_genes(self) -> NDArray[np.int32]:
         described = np.any([p.terms.lengths() for p in Knowledge.of(self.bundle).profiles.values()], axis=0)
@@ -89,7 +91,7 @@ class OvaModel:
         genes, row = np.unique(hypotheses.gene, return_inverse=True)
         features = comparison.of(genes)
         log_odds = self._log_odds(features)[row] + variant_log_odds(hypotheses)
-        disease = best_diseases(diseases_of(self.bundle), comparison.query.disease_similarity, genes)
+        disease = best_diseases(diseases_of(self.bundle), comparison.disease_fit, genes)
         return Scores(_probability(log_odds), combine.weighted_average(features)[row], disease[row])
 
     def explain(
