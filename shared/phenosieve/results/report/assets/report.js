@@ -53,6 +53,10 @@ function openForPrinting() {
   addEventListener("afterprint", () => closed.forEach((details) => (details.open = false)), { once: true });
 }
 
+// Every printed page names its case.
+document.documentElement.style.setProperty("--case", `"${CSS.escape(document.querySelector("h1").textContent)} · "`);
+addEventListener("beforeprint", openForPrinting);
+
 if (genes.length) {
   byId("controls").hidden = false;
   byId("controls").addEventListener("input", update);
@@ -62,6 +66,5 @@ if (genes.length) {
   for (const link of document.querySelectorAll(".leaders a")) {
     link.addEventListener("click", () => reveal(byId(link.hash.slice(1))));
   }
-  addEventListener("beforeprint", openForPrinting);
   labelToggle();
 }

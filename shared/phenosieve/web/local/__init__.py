@@ -1,0 +1,1 @@
+"""Jobs run and kept on this machine."""
