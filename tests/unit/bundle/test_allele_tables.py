@@ -74,7 +74,7 @@ def test_of_several_sources_the_highest_counts(sources):
 
 def test_long_alleles_whose_keys_collide_are_told_apart(sources, monkeypatch):
     real = keys._hash
-    monkeypatch.setattr(keys, "_hash", lambda ref, alt: real(ref, alt) >> 32 << 32)
+    monkeypatch.setattr(keys, "_hash", lambda ref, alt, seed: real(ref, alt, seed) * (seed != keys._KEY_SEED))
     listed, other = "1 5 A A" + "CG" * 20, "1 5 A A" + "CT" * 20
     assert len(set(keys.allele_keys(alleles(listed, other)))) == 1
     bundle = sources.add("frequency", "a.vcf", vcf("AF", f"{listed} . AF=0.25")).build()

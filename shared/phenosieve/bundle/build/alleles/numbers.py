@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from phenosieve.vcf.lines import Table
@@ -36,10 +35,6 @@ class Numbers:
         return self._by_line(starts, np.fmax.reduce(numbers))
 
     @cached_property
-    def _windows(self) -> NDArray[np.uint8]:
-        return sliding_window_view(np.frombuffer(self.table.data + bytes(_WIDTH), np.uint8), _WIDTH)
-
-    @cached_property
     def _equals_signs(self) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
         """Where they are, and the eight bytes before each."""
         signs = np.flatnonzero(self.table.text == ord("="))
@@ -61,7 +56,8 @@ class Numbers:
 
     def _at(self, starts: NDArray[np.int64]) -> NDArray[np.float32]:
         """Raises ValueError for what only starts like a number."""
-        letters = self._windows[starts]
+        offsets = np.minimum(starts[:, np.newaxis] + np.arange(0, _WIDTH, _WORD), len(self.table.data))
+        letters = self.table.words(offsets).view(np.uint8)
         inside = _IN_NUMBER.take(letters)
         inside[:, -1] = False
         lengths = inside.argmin(axis=1).astype(np.uint8)
