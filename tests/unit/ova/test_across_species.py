@@ -6,6 +6,7 @@ from phenosieve.genes import genes_of
 from phenosieve.phenotype.information import BundleICTables
 from phenosieve.phenotype.ontology import ontology_of
 from phenosieve.phenotype.profiles import Domain, GeneProfiles, Origin
+from phenosieve.scoring.ova.comparison import compare_genes
 from phenosieve.scoring.ova.explain import functional_links
 from phenosieve.scoring.ova.features import Knowledge, column, gene_features
 from phenosieve.scoring.ova.query import build_query
@@ -78,3 +79,13 @@ def test_the_time_split_drops_what_is_late_or_undated(bundle, tmp_path):
     assert set(early.table(GeneProfiles, Domain.MODEL_PHENOTYPE.profiles_table).origin) == {Origin.MOUSE}
     assert bundle.has(Domain.ANATOMY.profiles_table)
     assert not early.has(Domain.ANATOMY.profiles_table)
+
+
+def test_a_gene_is_recessive_when_its_disease_is(bundle):
+    genes, phenotypes = (
+        rows(bundle, "KIDNEY", "HEARTY", "BARE"),
+        ontology_of(bundle).rows([pvp_world.BIG_KIDNEY]),
+    )
+    found = compare_genes(bundle, BundleICTables(bundle), Knowledge.of(bundle), phenotypes, np.sort(genes))
+    assert found.is_recessive[genes].tolist() == [True, False, False]
+    assert (found.disease[genes] >= 0).tolist() == [True, True, False]

@@ -34,7 +34,9 @@ def trained(world, tmp_path_factory):
     with writing_bundle(out, "world", "GRCh38") as writer, pytest.MonkeyPatch.context() as patch:
         patch.setattr(fit, "LEAF_ROWS", 2)  # the world has twelve diseases
         patch.setattr(fit, "TREES", 40)
-        patch.setattr(fit, "_patient", lambda diseases, row, *_: diseases.terms[row])  # noise would drown them
+        patch.setattr(
+            fit, "_patient", lambda diseases, row, *_: diseases.terms[row]
+        )  # noise would drown them
         patch.setattr(fit, "_RIVALS", 130)  # or it would seldom see an eye gene lose to a heart gene
         writer.adopt(world)
         fit.add_models(world, writer)

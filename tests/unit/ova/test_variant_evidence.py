@@ -47,6 +47,9 @@ def test_genotypes(pair):
         second=np.array([-1, 1], np.int32),
         notes=np.array([Note.DE_NOVO, Note.IN_TRANS], np.uint16),
     )
-    assert genotype_log_odds(genotypes, changed(pair, flags=[0, Flag.LOW_DEPTH])) == pytest.approx([3, 0.5])
-    assert genotype_log_odds(genotypes, pair[np.array([0, 1, 1, 1])])[0] == pytest.approx(3 - np.log(2))
-    assert not len(genotype_log_odds(genotypes[:0], pair[:0]))
+    unknown, recessive = np.zeros((2, genotypes.gene[0] + 1), bool) | [[False], [True]]
+    weak_second, crowded = changed(pair, flags=[0, Flag.LOW_DEPTH]), pair[np.array([0, 1, 1, 1])]
+    assert genotype_log_odds(genotypes, weak_second, unknown) == pytest.approx([3, 0.5])
+    assert genotype_log_odds(genotypes, pair, recessive) == pytest.approx([0.5, 1.5])
+    assert genotype_log_odds(genotypes, crowded, unknown)[0] == pytest.approx(3 - np.log(2))
+    assert not len(genotype_log_odds(genotypes[:0], pair[:0], unknown))

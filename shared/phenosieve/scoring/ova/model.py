@@ -20,32 +20,13 @@ from phenosieve.phenotype.profiles import Domain
 from phenosieve.results.model import Contribution, Explanation
 from phenosieve.scoring.model import Hypotheses, Scores, Similarities
 from phenosieve.scoring.ova import combine, explain
-from phenosieve.scoring.ova.features import FEATURES, Knowledge, gene_features
+from phenosieve.scoring.ova.comparison import Comparison, compare_genes
+from phenosieve.scoring.ova.features import Knowledge
 from phenosieve.scoring.ova.forest import FOREST_FILE, load_forest
-from phenosieve.scoring.ova.query import Query, build_query, diagnostic_fit
-from phenosieve.scoring.ova.seeds import best_diseases
 from phenosieve.scoring.ova.variants import allele_log_odds, genotype_log_odds
 from phenosieve.variants.candidates import Candidates
 
 Combiner = Callable[[NDArray[np.float32]], NDArray[np.float32]]
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """What the similarity stage hands on."""
-
-    query: Query
-    disease_fit: NDArray[np.float32]
-    genes: NDArray[np.int32]  # sorted
-    features: NDArray[np.float32]  # [genes, FEATURES]
-    ordinary: NDArray[np.float32]  # the features of a median gene
-
-    def of(self, genes: NDArray[np.int32]) -> NDArray[np.float32]:
-        """All is unknown of a gene that was not compared."""
-        features = np.full((len(genes), len(FEATURES)), np.nan, dtype=np.float32)
-        compared = np.isin(genes, self.genes)
-        features[compared] = self.features[np.searchsorted(self.genes, genes[compared])]
-        return features
 
 
 @dataclass(frozen=True)
@@ -74,12 +55,10 @@ class OvaModel:
         return _probability(allele_log_odds(candidates))
 
     def compare(self, case: Case, tables: ICTables) -> Similarities:
-        bundle, knowledge = self.bundle, Knowledge.of(self.bundle)
-        phenotypes = np.unique(ontology_of(bundle).rows([term.id for term in case.patient.terms]))
-        query = build_query(bundle, tables, knowledge.diseases, phenotypes, case.seed_genes)
+        phenotypes = np.unique(ontology_of(self.bundle).rows([term.id for term in case.patient.terms]))
         genes = np.unique(np.array(case.panel, dtype=np.int32)) if case.panel else self._described_genes()
-        fit = diagnostic_fit(bundle, tables, knowledge.diseases, query)
-        return flatten(Comparison(query, fit, genes, *gene_features(bundle, tables, knowledge, query, genes)))
+        known = Knowledge.of(self.bundle)
+        return flatten(compare_genes(self.bundle, tables, known, phenotypes, genes, case.seed_genes))
 
     def _described_genes(self) -> NDArray[np.int32]:
         described = np.any([p.terms.lengths() for p in Knowledge.of(self.bundle).profiles.values()], axis=0)
@@ -90,9 +69,9 @@ class OvaModel:
         comparison = assemble(Comparison, similarities.__getitem__)
         genes, row = np.unique(hypotheses.gene, return_inverse=True)
         features = comparison.of(genes)
-        log_odds = self._log_odds(features)[row] + variant_log_odds(hypotheses)
-        disease = best_diseases(diseases_of(self.bundle), comparison.disease_fit, genes)
-        return Scores(_probability(log_odds), combine.weighted_average(features)[row], disease[row])
+        log_odds = self._log_odds(features)[row] + _variant_log_odds(hypotheses, comparison)
+        tie_break = combine.weighted_average(features)[row]
+        return Scores(_probability(log_odds), tie_break, comparison.disease[hypotheses.gene])
 
     def explain(
         self, case: Case, similarities: Similarities, hypotheses: Hypotheses, scores: Scores
@@ -101,7 +80,7 @@ class OvaModel:
         query, genes = comparison.query, hypotheses.gene
         moves = explain.contributions(self._log_odds, comparison.of(genes), comparison.ordinary)
         if hypotheses.genotypes is not None:
-            for listed, value in zip(moves, variant_log_odds(hypotheses).tolist(), strict=True):
+            for listed, value in zip(moves, _variant_log_odds(hypotheses, comparison).tolist(), strict=True):
                 listed.append(Contribution(evidence="variant", value=round(value, 3)))
         links = explain.functional_links(self.bundle, query, genes)
         return [
@@ -115,10 +94,10 @@ class OvaModel:
         ]
 
 
-def variant_log_odds(hypotheses: Hypotheses) -> NDArray[np.float32]:
+def _variant_log_odds(hypotheses: Hypotheses, comparison: Comparison) -> NDArray[np.float32]:
     if hypotheses.genotypes is None or hypotheses.candidates is None:
         return np.zeros(len(hypotheses.gene), dtype=np.float32)
-    return genotype_log_odds(hypotheses.genotypes, hypotheses.candidates)
+    return genotype_log_odds(hypotheses.genotypes, hypotheses.candidates, comparison.is_recessive)
 
 
 def _probability(log_odds: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -20,7 +20,7 @@ from phenosieve.phenotype.profiles import (
     Origin,
     domains_of,
 )
-from phenosieve.phenotype.similarity import best_match_average, best_matches
+from phenosieve.phenotype.similarity import best_match_average
 from phenosieve.phenotype.topology import discounted_similarity, topology_table
 from phenosieve.scoring.ova.seeds import Seeds, best_disease_similarity, choose_seeds
 from phenosieve.scoring.ova.signals import linked_terms
@@ -68,15 +68,6 @@ def build_query(
     return Query(
         phenotypes, similarity, by_gene, seeds, Ragged.of(terms.get(domain, ()) for domain in Domain)
     )
-
-
-def diagnostic_fit(bundle: Bundle, tables: ICTables, diseases: Diseases, query: Query) -> NDArray[np.float32]:
-    """For naming a gene's disease: counts the patient's side more, or a disease of one sign would win."""
-    if not len(query.phenotypes):
-        return query.disease_similarity
-    pairwise = pairwise_similarity(bundle, tables, Domain.HUMAN_PHENOTYPE, query.phenotypes)
-    explained = best_matches(pairwise, diseases.terms).mean(axis=0)
-    return np.asarray(query.disease_similarity + 2 * explained, dtype=np.float32)
 
 
 def _profile(

@@ -25,6 +25,7 @@ _NOTES = {
     Note.SAME_CODON: -2.0,
 }
 _MODES = {Mode.AR_HOM: 1.0, Mode.AR_COMP_HET: 0.5, Mode.XR: 1.0, Mode.AR_SINGLE: -2.0}
+_MERE_CARRIER = -2.5  # just under a lone recessive allele, so that it is reported as one
 _RARE = 1e-4
 
 
@@ -46,12 +47,15 @@ def _predictor_points(evidence: Evidence) -> NDArray[np.float32]:
     return np.asarray(np.nan_to_num(points) + np.fmax(SPLICEAI.points(evidence), 0), dtype=np.float32)
 
 
-def genotype_log_odds(genotypes: Genotypes, candidates: Candidates) -> NDArray[np.float32]:
+def genotype_log_odds(
+    genotypes: Genotypes, candidates: Candidates, is_recessive: NDArray[np.bool_]
+) -> NDArray[np.float32]:
     """A pair counts as the mean of its alleles. A gene full of rare alleles is marked down."""
     alleles = allele_log_odds(candidates)
     second = np.where(genotypes.second < 0, genotypes.first, genotypes.second)
     log_odds = (alleles[genotypes.first] + alleles[second]) / 2
     log_odds += sum(value * (genotypes.mode == mode) for mode, value in _MODES.items())
     log_odds += sum(value * (genotypes.notes & note > 0) for note, value in _NOTES.items())
+    log_odds += _MERE_CARRIER * ((genotypes.mode == Mode.AD) & is_recessive[genotypes.gene])
     crowd = np.bincount(candidates.effects.gene)[genotypes.gene]
     return np.asarray(log_odds - np.log(np.maximum(crowd / 2, 1)), dtype=np.float32)

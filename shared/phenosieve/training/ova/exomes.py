@@ -15,12 +15,14 @@ from phenosieve.genome import CONTIGS
 from phenosieve.inheritance.fit import fit_genotypes
 from phenosieve.inheritance.genotypes import Genotypes
 from phenosieve.phenotype.diseases import DiseaseMode, diseases_of
+from phenosieve.phenotype.information import BundleICTables
 from phenosieve.scoring.model import load_model
+from phenosieve.scoring.ova.comparison import Comparison, compare_genes
 from phenosieve.scoring.ova.model import Combiner
 from phenosieve.scoring.ova.variants import genotype_log_odds
 from phenosieve.training.cases import CausalAllele, SolvedCase
 from phenosieve.training.metrics import rank_of
-from phenosieve.training.ova.trials import Trial, run_trials
+from phenosieve.training.ova.trials import Trial, knowledge_for
 from phenosieve.training.planting import BLIND, Planter, as_case, read_exome
 from phenosieve.variants.candidates import Candidates
 from phenosieve.variants.lookup import pathogenic_alleles
@@ -86,32 +88,38 @@ def rank_planted(
     """An allele that the filters remove counts as a miss, and a tie takes the worst place."""
     exome, planter = read_exome(vcf, bundle), Planter.of([one.case for one in planted], bundle)
     ranks = ExomeRanks(len(set(exome.effects.gene.tolist())), defaultdict(list), defaultdict(list))
+    terms = diseases_of(bundle).terms
     for start in range(0, len(planted), _BATCH):
         batch = planted[start : start + _BATCH]
         exomes = [planter.plant(one.case, exome) for one in batch]
         trials = [
-            Trial(
-                one.case.gene,
-                one.disease,
-                diseases_of(bundle).terms[one.disease],
-                np.unique(found.effects.gene),
-            )
+            Trial(one.case.gene, one.disease, terms[one.disease], np.unique(found.effects.gene))
             for one, found in zip(batch, exomes, strict=True)
         ]
-        for one, candidates, trial, rows in zip(
-            batch, exomes, trials, run_trials(bundle, trials), strict=True
-        ):
-            by_gene = {name: ranker.gene_log_odds(rows[1:]) for name, ranker in rankers.items()}
-            for into, inheritance in ((ranks.mode_given, one.inheritance), (ranks.any_mode, "any")):
-                genotypes = _genotypes(bundle, one.case, candidates, inheritance)
-                row, evidence = (
-                    np.searchsorted(trial.rivals, genotypes.gene),
-                    genotype_log_odds(genotypes, candidates),
-                )
-                for name, ranker in rankers.items():
-                    scores = by_gene[name][row] + evidence * ranker.weighs_variants
-                    into[name].append(rank_of(trial.gene, genotypes.gene, scores))
+        knowledge = knowledge_for(bundle, trials)
+        for one, found, trial in zip(batch, exomes, trials, strict=True):
+            genes = trial.rivals.astype(np.int32)
+            comparison = compare_genes(bundle, BundleICTables(bundle), knowledge, trial.phenotypes, genes)
+            _add_ranks(ranks, bundle, one, found, comparison, rankers)
     return ranks
+
+
+def _add_ranks(
+    ranks: ExomeRanks,
+    bundle: Bundle,
+    one: Planted,
+    found: Candidates,
+    comparison: Comparison,
+    rankers: Mapping[str, Ranker],
+) -> None:
+    by_gene = {name: ranker.gene_log_odds(comparison.features) for name, ranker in rankers.items()}
+    for into, inheritance in ((ranks.mode_given, one.inheritance), (ranks.any_mode, "any")):
+        genotypes = _genotypes(bundle, one.case, found, inheritance)
+        evidence = genotype_log_odds(genotypes, found, comparison.is_recessive)
+        row = np.searchsorted(comparison.genes, genotypes.gene)
+        for name, ranker in rankers.items():
+            scores = by_gene[name][row] + evidence * ranker.weighs_variants
+            into[name].append(rank_of(one.case.gene, genotypes.gene, scores))
 
 
 def _genotypes(bundle: Bundle, case: SolvedCase, candidates: Candidates, inheritance: str) -> Genotypes:
