@@ -406,7 +406,7 @@ Resources:
         - Statement:
             - {Effect: Allow, Action: s3:ListBucketVersions, Resource: !GetAtt Data.Arn}
             - Effect: Allow
-              Action: s3:DeleteObjectVersion
+              Action: [s3:DeleteObject, s3:DeleteObjectVersion]
               Resource: [!Sub "${Data.Arn}/work/*", !Sub "${Data.Arn}/results/*"]
             - Effect: Allow
               Action: states:StartExecution
@@ -447,11 +447,17 @@ Resources:
               Action: [s3:ListMultipartUploadParts, s3:AbortMultipartUpload]
               Resource: !Sub "${Data.Arn}/submitted/*"
             - {Effect: Allow, Action: s3:ListBucketVersions, Resource: !GetAtt Data.Arn}
-            - {Effect: Allow, Action: s3:DeleteObjectVersion, Resource: !Sub "${Data.Arn}/*"}
+            - {Effect: Allow, Action: [s3:DeleteObject, s3:DeleteObjectVersion], Resource: !Sub "${Data.Arn}/*"}
       Events:
-        AllRoutes:
+        Get:
           Type: Api
-          Properties: {RestApiId: !Ref Gateway, Path: "/{proxy+}", Method: ANY}
+          Properties: {RestApiId: !Ref Gateway, Path: "/{proxy+}", Method: GET}
+        Post:
+          Type: Api
+          Properties: {RestApiId: !Ref Gateway, Path: "/{proxy+}", Method: POST}
+        Delete:
+          Type: Api
+          Properties: {RestApiId: !Ref Gateway, Path: "/{proxy+}", Method: DELETE}
 
   Gateway:
     Type: AWS::Serverless::Api
@@ -494,7 +500,7 @@ Resources:
     Properties:
       Name: !Sub ${AWS::StackName}-ranking
       Type: STANDARD
-      DefinitionUri: infra/statemachines/ranking.asl.yaml
+      DefinitionUri: infra/statemachines/ranking.asl.json
       DefinitionSubstitutions:
         Split: !GetAtt Split.Arn
         Annotate: !GetAtt Annotate.Arn
@@ -519,7 +525,7 @@ Resources:
     Properties:
       Name: !Sub ${AWS::StackName}-deadline
       Type: STANDARD
-      DefinitionUri: infra/statemachines/deadline.asl.yaml
+      DefinitionUri: infra/statemachines/deadline.asl.json
       DefinitionSubstitutions:
         Notify: !GetAtt Notify.Arn
       Policies:

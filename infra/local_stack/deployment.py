@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from infra.local_stack.emulator import emulator
-from infra.local_stack.tools import ROOT, dependencies_layer, library_layer, sam_command
+from infra.local_stack.tools import ROOT, dependencies_layer, library_layer, mounted, sam_command
 from phenosieve.aws.clients import s3, sns, sqs
 from phenosieve.aws.stack import Stack, named_stack
 
@@ -42,7 +42,8 @@ def _built_template(folder: Path, dependencies: Path, library: Path) -> Path:
     """What `sam build` does, but with the layers built for this machine: nothing else differs."""
     text = (ROOT / "template.yaml").read_text()
     for layer in (dependencies, library):
-        text = text.replace("ContentUri: layers", f"ContentUri: {json.dumps(str(layer / 'layer.zip'))}", 1)
+        archive = mounted(layer, folder / f"{layer.name}.zip")
+        text = text.replace("ContentUri: layers", f"ContentUri: {archive.name}", 1)
     for source in ("functions", "infra"):
         (folder / source).symlink_to(ROOT / source)
     (folder / "template.yaml").write_text(text)

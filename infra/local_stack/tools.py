@@ -12,7 +12,7 @@ from pathlib import Path
 
 from layers import build
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).resolve().parents[2]
 _CACHE = ROOT / "build" / "local-stack"
 _SAM_CLI = "aws-sam-cli==1.170.0"
 
@@ -29,26 +29,26 @@ def sam_command() -> list[str]:
 
 
 def dependencies_layer() -> Path:
-    """A folder that holds python/ and the same as layer.zip."""
-
-    def make(folder: Path) -> None:
-        build.build_dependencies(folder, for_host=True)
-        _zip(folder)
-
-    return _cached("dependencies", build.PINS.read_bytes() + Path(build.__file__).read_bytes(), make)
+    recipe = build.PINS.read_bytes() + Path(build.__file__).read_bytes()
+    return _cached("dependencies", recipe, lambda folder: build.build_dependencies(folder, for_host=True))
 
 
 def library_layer(folder: Path) -> Path:
     build.build_library(folder, for_host=True)
-    _zip(folder)
     return folder
 
 
-def _zip(layer: Path) -> None:
-    # Not compressed: the emulator unzips it again for each worker.
-    with zipfile.ZipFile(layer / "layer.zip", "w", strict_timestamps=False) as archive:
-        for path in sorted((layer / "python").rglob("*")):
-            archive.write(path, path.relative_to(layer))
+def mounted(layer: Path, archive: Path) -> Path:
+    """A zip that puts a built layer on the path where it lies, much as Lambda mounts one.
+
+    Given the files themselves, the emulator would unpack thousands of them for every worker.
+    """
+    with zipfile.ZipFile(archive, "w") as pointer:
+        pointer.writestr(
+            "python/lib/python3/site-packages/layer.pth",
+            f"import sys; sys.path.insert(0, {str(layer / 'python')!a})\n",
+        )
+    return archive
 
 
 def _cached(name: str, recipe: bytes, make: Callable[[Path], None]) -> Path:

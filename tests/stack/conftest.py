@@ -1,5 +1,8 @@
+import time
+
 import pytest
 
+from tests.support.cloud import log_lines
 from tests.support.deployed import deployed
 
 
@@ -12,6 +15,8 @@ def deployment(starter37, tmp_path_factory):
 
 @pytest.fixture
 def cloud(deployment):
+    started = int(time.time() * 1000)
     yield deployment
+    print(*(line for line in log_lines(started) if '"ERROR"' in line), sep="\n")  # shown if the test failed
     for fault in deployment.faults.iterdir():
         fault.unlink()

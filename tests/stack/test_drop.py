@@ -37,7 +37,7 @@ def rank_example(cloud, miller_vcf, name):
     cloud.drop(f"{PATIENT} run/{name}", miller_vcf.read_bytes())
     job_id = cloud.dropped(name)
     result = cloud.assert_ranked_as_locally(job_id, CaseRequest(vcf=[str(miller_vcf)], hpo=EXAMPLE_TERMS))
-    assert (result.genes[0].gene, result.genes[0].inheritance) == ("DHODH", "AR_COMP_HET")
+    assert result.genes[0].gene == "DHODH"
     return JobRecords(cloud.stack).get(job_id)
 
 

@@ -6,9 +6,9 @@ import re
 import pytest
 
 from infra.local_stack.tools import dependencies_layer
-from phenosieve.aws.clients import session, workflows
+from phenosieve.aws.clients import workflows
 from phenosieve.example import EXAMPLE_TERMS
-from tests.support.cloud import small_vcf, template
+from tests.support.cloud import everything, log_lines, small_vcf, template
 from tests.support.deployed import PATIENT
 
 PATIENT_DATA = re.compile(
@@ -30,20 +30,15 @@ def used(deployment):
     return deployment
 
 
-def everything(client, operation, part, **arguments):
-    return client.get_paginator(operation).paginate(**arguments).build_full_result().get(part, [])
-
-
 def test_no_patient_data_is_in_logs_metrics_workflow_state_or_notifications(used):
-    logs, machines = session().client("logs"), (used.stack.ranking_workflow, used.stack.deadline_workflow)
-    groups = [group["logGroupName"] for group in everything(logs, "describe_log_groups", "logGroups")]
+    machines = (used.stack.ranking_workflow, used.stack.deadline_workflow)
     runs = [
         run
         for arn in machines
         for run in everything(workflows(), "list_executions", "executions", stateMachineArn=arn)
     ]
     places = {
-        "logs": [everything(logs, "filter_log_events", "events", logGroupName=group) for group in groups],
+        "logs": log_lines(),
         "state": [
             everything(workflows(), "get_execution_history", "events", executionArn=run["executionArn"])
             for run in runs

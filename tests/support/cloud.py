@@ -8,7 +8,7 @@ from samtranslator.yaml_helper import yaml_parse
 
 from infra.local_stack.deployment import take_messages
 from infra.local_stack.tools import ROOT
-from phenosieve.aws.clients import s3
+from phenosieve.aws.clients import s3, session
 from phenosieve.example import EXAMPLE_VCF
 
 
@@ -48,6 +48,21 @@ def versions_under(stack, prefix=""):
         entry["Key"]
         for page in pages
         for entry in (*page.get("Versions", []), *page.get("DeleteMarkers", []))
+    ]
+
+
+def everything(client, operation, part, **arguments):
+    return client.get_paginator(operation).paginate(**arguments).build_full_result().get(part, [])
+
+
+def log_lines(since_ms=0):
+    logs = session().client("logs")
+    return [
+        event["message"]
+        for group in everything(logs, "describe_log_groups", "logGroups")
+        for event in everything(
+            logs, "filter_log_events", "events", logGroupName=group["logGroupName"], startTime=since_ms
+        )
     ]
 
 

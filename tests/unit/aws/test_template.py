@@ -1,7 +1,8 @@
 """What the emulator does not enforce."""
 
+import json
+
 import pytest
-import yaml
 
 from infra.local_stack.tools import ROOT
 from phenosieve.aws.stack import Stack
@@ -24,7 +25,7 @@ def nested(value, key):
 
 
 def tasks(machine):
-    definition = yaml.safe_load((ROOT / RESOURCES[machine]["Properties"]["DefinitionUri"]).read_text())
+    definition = json.loads((ROOT / RESOURCES[machine]["Properties"]["DefinitionUri"]).read_text())
     return list(nested(definition, "Resource"))
 
 
