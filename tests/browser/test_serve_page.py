@@ -11,7 +11,7 @@ from tests.support.browser import NARROW, scrolls_sideways
 from tests.support.results import HOSTILE
 from tests.support.serving import serving_locally
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=20_000)
 COLUMNS = "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT"
 
 
@@ -88,10 +88,12 @@ def test_the_whole_flow_on_the_miller_exome(page, tmp_path, starter37):
         for _ in range(7):
             page.locator("#terms").get_by_role("button").first.click()
         add_term(page, "Rod-cone dystrophy")
+        expect(page.locator("#stale")).to_be_visible()
         page.get_by_role("button", name="Rank again").click()
         expect(page.locator("#changes")).to_contain_text("Added Rod-cone dystrophy")
         expect(report(page).locator(".chips")).to_have_text(["Rod-cone dystrophy"])
         expect(first_gene(page)).not_to_have_text("DHODH")
+        expect(page.locator("#stale")).to_be_hidden()
         page.go_back()
         expect(first_gene(page)).to_have_text("DHODH")
 
@@ -146,10 +148,13 @@ def test_a_term_typed_but_not_picked_stops_the_form(page, site):
 def test_a_disease_ranks_without_a_vcf_and_with_the_options_typed(page, site):
     add_term(page, "OMIM:263750", box="Or take a disease's terms")
     page.get_by_text("Filters and options").click()
-    page.get_by_label("Gene panel").fill("scn1a;\nDHODH ")
+    page.get_by_label("Gene panel").fill("scn1a;\nKCNQ2 ")
+    choose(page, "panel.tsv", b"Gene Symbol\tLevel\nDHODH\tgreen\n")
+    page.get_by_label("Kind of panel.tsv").select_option("Gene panel")
     page.get_by_label("Intervals").fill("chr16:70,000,000-75,000,000,2:1-200000000")
     page.locator("#rank").click()
-    expect(report(page).locator(".leaders .symbol")).to_have_text(["DHODH", "SCN1A"])
+    expect(first_gene(page)).to_have_text("DHODH")
+    expect(page.get_by_label("Gene panel")).to_have_value("scn1a, KCNQ2, DHODH")
     expect(page.get_by_label("Intervals")).to_have_value("chr16:70000000-75000000, 2:1-200000000")
 
 

@@ -1,6 +1,5 @@
 """The WSGI application: the page, the files that go in and out, and all else passed to the API."""
 
-import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,10 +8,10 @@ from urllib.parse import parse_qsl
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from phenosieve.aws.api.problems import MAX_BODY_BYTES, PROBLEM_JSON, as_problem, problem
-from phenosieve.case.documents import read_document
 from phenosieve.pipeline.merge import REPORT_FILE
 from phenosieve.web.exchange import ApiCall, PartAddress, Reply, Service
 from phenosieve.web.guard import refusal
+from phenosieve.web.page.small_files import as_field
 
 _PLAIN_PATH = re.compile(r"(/[\w-][\w.-]*)+", re.ASCII)
 _UPLOAD = re.compile(r"PUT /uploads/([0-9a-f]{32})/([0-9]{1,6})/([0-9]{1,6})")
@@ -72,9 +71,8 @@ class App:
         if size > MAX_BODY_BYTES:
             return _refused(413, f"A request's body has at most {MAX_BODY_BYTES // 2**20} MiB.")
         body, query = environ["wsgi.input"].read(size), dict(parse_qsl(environ.get("QUERY_STRING", "")))
-        if route == "POST /page/document":  # a browser cannot read YAML
-            document = read_document(body, query.get("name", "the file"))
-            return Reply.of("application/json", json.dumps(document, default=str).encode())
+        if route == "POST /page/file":
+            return Reply.of("application/json", as_field(query.get("field", ""), body, query.get("name", "")))
         headers = {name: environ[key] for key, name in _PASSED_HEADERS.items() if key in environ}
         return self.service.call(ApiCall(method, path, query, headers, body))
 

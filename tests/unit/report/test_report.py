@@ -34,7 +34,7 @@ class Parsed(HTMLParser):
         "Compound heterozygous: missense p.(Gly152Arg) and missense c.464G>A.",
         "Miller syndrome OMIM:263750 · autosomal recessive",
         "c.454G>A p.(Gly152Arg) 16:2050 G>A",
-        "child het 19/40 reads (48%), GQ 99 mum ref 0/35 reads, GQ 90 dad no call",
+        "proband het 19/40 reads (48%), GQ 99 mother ref 0/35 reads, GQ 90 father no call",
         "0.0021% pathogenic ★★☆☆",
         "ACMG suggests uncertain significance 2 points PM3 +2",
         "PP3 not assessed: no predictor",
@@ -101,6 +101,7 @@ def test_the_funnel_follows_the_order_of_the_filters():
     [
         ({"chrom": "chr16"}, "GRCh37", "variant/16-2050-G-A?dataset=gnomad_r2_1"),
         ({"chrom": "NC_000023.11"}, "GRCh38", "variant/X-2050-G-A?dataset=gnomad_r4"),
+        ({"ref": "ATCCTCC", "alt": "ATCC"}, "GRCh38", "variant/16-2050-ATCC-A?dataset=gnomad_r4"),
         ({"chrom": "MT"}, "GRCh37", "variant/M-2050-G-A?dataset=gnomad_r4"),
         ({"alt": "<DEL>", "end": 9000}, "GRCh38", "region/16-2050-9000?dataset=gnomad_sv_r4"),
     ],
@@ -125,3 +126,9 @@ def test_relatives_are_named_by_the_pedigree():
     family = Family(people=people, samples=["p", "s", "half", "c"])
     relations = [wording.relation(sample, family) for sample in family.samples]
     assert relations == ["proband", "affected sister", "relative", "child"]
+
+
+def test_genotypes_keep_the_samples_name_where_a_role_is_shared_or_unknown():
+    people = [{"name": name, "father": "f", "mother": "m"} for name in ("p", "s1", "s2")]
+    family = Family(people=people, samples=["p", "s1", "s2", "stranger"])
+    assert list(wording.sample_labels(family).values()) == ["proband", "s1", "s2", "stranger"]

@@ -33,7 +33,12 @@ def test_the_form_offers_every_option(site):
     assert set(re.findall(r'name="(\w+)"', site.send("GET", "/").data.decode())) >= set(Options.model_fields)
 
 
-def test_a_phenopacket_is_read_for_the_page(site):
-    assert site.send("POST", "/page/document?name=p.yaml", body=b"id: one\n").json() == {"id": "one"}
-    assert "p.json" in site.send("POST", "/page/document?name=p.json", body=b"{").json()["detail"]
-    assert site.send("POST", "/page/document?name=p.json", body=b" " * 3_000_000).status == 413
+def test_small_files_are_read_for_the_page(site):
+    def read(field, name, data):
+        return site.send("POST", f"/page/file?field={field}&name={name}", body=data)
+
+    assert read("phenopacket", "p.yaml", b"id: one\n").json() == {"id": "one"}
+    assert read("intervals", "a.bed", b"chr1\t0\t10\n").json() == ["chr1:1-10"]
+    assert "p.json" in read("phenopacket", "p.json", b"{").json()["detail"]
+    assert read("vcf", "a.vcf", b"x").status == 422
+    assert read("ped", "a.ped", b" " * 3_000_000).status == 413

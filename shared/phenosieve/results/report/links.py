@@ -43,7 +43,7 @@ def of_variant(variant: VariantResult, assembly: Assembly) -> dict[str, str]:
     assembly = "GRCh38" if contig == MT else assembly
     release, span = _GNOMAD_RELEASE[assembly], f"{variant.pos}-{variant.end}"
     if (variant.ref + variant.alt).isalpha():
-        alleles = quote(f"{variant.ref}-{variant.alt}".upper())
+        alleles = quote(_unpadded(variant.ref.upper(), variant.alt.upper()))
         gnomad = f"variant/{chrom}-{variant.pos}-{alleles}?dataset=gnomad_{release}"
     else:
         gnomad = f"region/{chrom}-{span}?dataset=gnomad_sv_{release}"
@@ -54,3 +54,10 @@ def of_variant(variant: VariantResult, assembly: Assembly) -> dict[str, str]:
     if variant.clinvar and variant.clinvar.id:
         found["ClinVar"] = f"{_CLINVAR}/variation/{variant.clinvar.id}/"
     return found
+
+
+def _unpadded(ref: str, alt: str) -> str:
+    """gnomAD knows an allele without the bases that a longer one of its record added."""
+    while min(len(ref), len(alt)) > 1 and ref[-1] == alt[-1]:
+        ref, alt = ref[:-1], alt[:-1]
+    return f"{ref}-{alt}"

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from phenosieve.case.patient import Term
 from phenosieve.results.model import Counts, GeneResult, Result, TermMatch, VariantResult
 from phenosieve.results.report import wording
+from phenosieve.results.words import flag_names
+from phenosieve.variants.candidates import WEAK_CALL
 from phenosieve.variants.reasons import DESCRIPTIONS, Reason
 
 # Below this, two terms share little more than an organ system.
 CLOSE_MATCH = 0.5
 ORGANISMS = ("mouse", "fish")
+_WEAK_CALL_FLAGS = flag_names(WEAK_CALL)
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,10 @@ class GeneSummary:
     @property
     def has_ratios(self) -> bool:
         return any(match.contribution is not None for match in self.gene.explanation.matches)
+
+    @property
+    def has_weak_call(self) -> bool:
+        return any(flag in _WEAK_CALL_FLAGS for variant in self.genotype for flag in variant.flags)
 
     @property
     def clinvar(self) -> list[str]:

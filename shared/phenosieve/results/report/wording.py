@@ -1,5 +1,7 @@
 """The result's codes and numbers in a geneticist's words."""
 
+from collections import Counter
+
 from phenosieve.case.options import Options
 from phenosieve.case.patient import Family
 from phenosieve.results.model import SampleCall, VariantResult
@@ -29,6 +31,7 @@ _WORDS = {
     "mane_plus_clinical": "MANE Plus Clinical",
     "fallback": "no MANE transcript",
     "other": "not the MANE transcript",
+    "coding_sequence_variant": "coding change",
     "cadd": "CADD",
     "dann": "DANN",
     "gwava": "GWAVA",
@@ -41,6 +44,7 @@ _WORDS = {
     "5_prime_UTR_variant": "5\N{PRIME} UTR",
     "3_prime_UTR_variant": "3\N{PRIME} UTR",
 }
+_NOT_IN_PEDIGREE = "not in the pedigree"
 _LONGEST_CHANGE = 32
 _SHOWN_ELSEWHERE = {"model", "assembly", "top"}
 
@@ -101,6 +105,11 @@ def short_name(variant: VariantResult) -> str:
     return change(hgvs) if hgvs else position(variant)
 
 
+def effect(variant: VariantResult) -> str:
+    """The most severe consequence, or those that it may be."""
+    return " or ".join(map(words, variant.open_consequences or variant.consequence[:1]))
+
+
 def support(call: SampleCall) -> str:
     """Such as `12/30 reads (40%), GQ 99`, as far as the VCF says."""
     reads = "" if call.depth is None else f"depth {call.depth}"
@@ -120,7 +129,7 @@ def relation(sample: str, family: Family) -> str:
     if sample == family.samples[0]:
         return "proband"
     if not proband or not person:
-        return "unrelated or unknown"
+        return _NOT_IN_PEDIGREE
     if sample in (proband.father, proband.mother):
         name = "father" if sample == proband.father else "mother"
     elif proband.name in (person.father, person.mother):
@@ -134,6 +143,16 @@ def relation(sample: str, family: Family) -> str:
     else:
         name = "relative"
     return f"affected {name}" if person.affected else name
+
+
+def sample_labels(family: Family) -> dict[str, str]:
+    """Genotypes read best by role; a name is kept where the role would not say who it is."""
+    roles = {sample: relation(sample, family) for sample in family.samples}
+    holders = Counter(roles.values())
+    return {
+        sample: role if holders[role] == 1 and role != _NOT_IN_PEDIGREE else sample
+        for sample, role in roles.items()
+    }
 
 
 def settings(options: Options) -> dict[str, str]:

@@ -13,8 +13,8 @@ export const get = (path, query) => send("GET", query ? `${path}?${new URLSearch
 export const post = (path, body = {}) =>
   send("POST", path, { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } });
 export const remove = (path) => send("DELETE", path);
-export const readDocument = (file) =>
-  send("POST", `/page/document?${new URLSearchParams({ name: file.name })}`, { body: file });
+export const readAs = (field, file) =>
+  send("POST", `/page/file?${new URLSearchParams({ field, name: file.name })}`, { body: file });
 
 /** XMLHttpRequest, because fetch does not tell how much it has sent. */
 export function put(url, blob, signal, onSent) {

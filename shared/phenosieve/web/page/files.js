@@ -1,10 +1,20 @@
 // The case's files, each with a role that is guessed and that the user can change.
-import { readDocument } from "./api.js";
+import { readAs } from "./api.js";
 import { announce, byId, element, muted, removeButton, reporting, showProblem } from "./dom.js";
 import { vcfSamples } from "./header.js";
 
-const ROLES = { vcf: "VCF", ped: "PED file", phenopacket: "Phenopacket", frequency_table: "Frequencies" };
-const LARGEST_PED_BYTES = 2 ** 20;
+// By the field of the case that each fills.
+const ROLES = {
+  vcf: "VCF",
+  ped: "PED file",
+  phenopacket: "Phenopacket",
+  hpo: "List of terms",
+  genes: "Gene panel",
+  intervals: "BED intervals",
+  frequency_table: "Frequencies",
+};
+const UPLOADED = ["vcf", "frequency_table"]; // the others travel inside the case
+const LARGEST_INLINE_BYTES = 2 * 2 ** 20;
 let entries = []; // { file, role, samples }
 let adding = Promise.resolve();
 
@@ -34,6 +44,7 @@ async function add(files) {
 function roleByName(name) {
   if (/\.(json|ya?ml)$/i.test(name)) return "phenopacket";
   if (/\.(ped|fam)(\.\w+)?$/i.test(name)) return "ped";
+  if (/\.bed$/i.test(name)) return "intervals";
   return /\.(vcf|bcf)(\.\w+)?$/i.test(name) ? "vcf" : "";
 }
 
@@ -84,27 +95,27 @@ export function showFiles(kept) {
   byId("files").append(...(kept ?? []).map((file) => element("li", {}, described(file))));
 }
 
-export function nameFromFiles() {
+function nameFromFiles() {
   const first = entries.find(({ role }) => role === "vcf") ?? entries.find(({ role }) => role === "phenopacket");
   return first?.file.name.replace(/\.(vcf|bcf|json|ya?ml)(\.b?gz)?$/i, "").slice(0, 200) ?? "";
 }
 
-/** The fields of the case that the files fill, and the files to upload. */
-export async function fileFields() {
+/** The typed fields with what the files add to them, and the files to upload. */
+export async function withFiles(typed) {
   await adding;
-  const having = (wanted) => entries.filter(({ role }) => role === wanted).map(({ file }) => file);
-  const [ped, phenopacket, frequencies] = ["ped", "phenopacket", "frequency_table"].map((role) => {
-    if (having(role).length > 1) throw new Error(`A case takes only one file of the kind “${ROLES[role]}”.`);
-    return having(role)[0];
-  });
-  const empty = entries.find(({ file }) => !file.size);
-  if (empty) throw new Error(`${empty.file.name} is empty.`);
-  if (ped?.size > LARGEST_PED_BYTES) throw new Error(`${ped.name} is too large to be a PED file.`);
-  const fields = {
-    vcf: having("vcf").map(({ name }) => name),
-    frequency_table: frequencies?.name,
-    ped: await ped?.text(),
-    phenopacket: phenopacket && (await readDocument(phenopacket)),
-  };
-  return { fields, uploads: [...having("vcf"), ...having("frequency_table")] };
+  const fields = { ...typed, id: typed.id ?? (nameFromFiles() || null), vcf: [] };
+  for (const { file, role } of entries) {
+    const isList = Array.isArray(fields[role]);
+    if (!isList && role in fields) throw new Error(`A case takes only one file of the kind “${ROLES[role]}”.`);
+    const value = await valueOf(file, role);
+    fields[role] = isList ? fields[role].concat(value) : value;
+  }
+  return { fields, uploads: entries.filter(({ role }) => UPLOADED.includes(role)).map(({ file }) => file) };
+}
+
+function valueOf(file, role) {
+  if (!file.size) throw new Error(`${file.name} is empty.`);
+  if (UPLOADED.includes(role)) return file.name;
+  if (file.size > LARGEST_INLINE_BYTES) throw new Error(`${file.name} is over 2 MiB: too large for its kind.`);
+  return readAs(role, file);
 }

@@ -3,6 +3,7 @@ import { post } from "./api.js";
 import { announce, byId, element, muted, reporting } from "./dom.js";
 
 const MOVES_SHOWN = 8;
+const TERMS_SHOWN = 5;
 let shown = null;
 
 export function showOutcome(job, files, changes) {
@@ -29,8 +30,12 @@ export function hideOutcome({ welcome }) {
   byId("report").replaceChildren();
 }
 
+function named(verb, terms) {
+  const labels = terms.slice(0, TERMS_SHOWN).map(({ label }) => label).join(", ");
+  return labels && `${verb} ${labels}${terms.length > TERMS_SHOWN ? ` and ${terms.length - TERMS_SHOWN} more` : ""}. `;
+}
+
 function describe({ terms_added, terms_removed, genes }, job) {
-  const named = (verb, terms) => terms.length && `${verb} ${terms.slice(0, 5).map(({ label }) => label).join(", ")}${terms.length > 5 ? ` and ${terms.length - 5} more` : ""}. `;
   const moves = genes.slice(0, MOVES_SHOWN).map(({ gene, old_rank, new_rank, reasons }) =>
     element("span", { className: "move", title: reasons.join("; ") },
       element("i", {}, gene), ` ${old_rank ?? "unranked"} → ${new_rank ?? "unranked"}`),
@@ -41,9 +46,10 @@ function describe({ terms_added, terms_removed, genes }, job) {
 }
 
 function showAnswer(text) {
-  byId("answer-text").textContent = text;
+  const lines = text.split("\n").map((line) => element("p", { className: line.startsWith(" ") ? "muted" : "" }, line));
+  byId("answer-text").replaceChildren(...lines);
   byId("answer").hidden = false;
-  announce(text);
+  announce(lines[0].textContent);
 }
 
 byId("why").addEventListener("submit", reporting(async (event) => {

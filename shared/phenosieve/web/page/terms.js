@@ -35,6 +35,7 @@ function add({ id, label }, field) {
 
 function draw() {
   byId("terms").replaceChildren(...[...chosen].map(([id, entry]) => item(id, entry)));
+  byId("terms").dispatchEvent(new Event("change", { bubbles: true }));
 }
 
 function item(id, entry) {

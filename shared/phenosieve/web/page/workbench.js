@@ -1,7 +1,7 @@
 // The form beside the report: a new case, or a finished one to rank again.
 import { get, post, remove } from "./api.js";
 import { announce, byId, reporting, showProblem } from "./dom.js";
-import { addFiles, fileFields, nameFromFiles, offerProbands, showFiles } from "./files.js";
+import { addFiles, offerProbands, showFiles, withFiles } from "./files.js";
 import { optionFields, setOptions } from "./options.js";
 import { hideOutcome, showOutcome } from "./outcome.js";
 import { STATUS, showProgress, submit, watch } from "./running.js";
@@ -19,6 +19,7 @@ export function leave() {
 
 export function newCase() {
   open = null;
+  byId("stale").hidden = true;
   setOptions({});
   setTerms();
   showFiles();
@@ -47,10 +48,11 @@ async function show(job, left) {
   left.throwIfAborted();
   showFiles(job.files);
   offerProbands(result.family.samples);
-  setOptions({ ...fields, id: result.case_id, sex: fields.sex && result.patient.sex, proband: fields.proband && result.family.samples[0] });
+  setOptions({ ...fields, sex: fields.sex && result.patient.sex, proband: result.family.samples[0] });
   setTerms(result.patient);
   showOutcome(job, files, changes);
   open = { job, options: optionFields(), terms: termFields() };
+  byId("stale").hidden = true;
   byId("rank").textContent = "Rank again";
   document.title = "Result · phenosieve"; // no case name: titles stay in the browser's history
   announce(result.genes.length ? `Ranked. First is ${result.genes[0].gene}.` : "Ranked. There are no candidates.");
@@ -78,19 +80,23 @@ async function whileBusy(work) {
 }
 
 async function startNew(cancelled) {
-  const typed = { ...optionFields(), ...termFields() };
-  const { fields, uploads } = await fileFields();
-  const stated = Object.entries({ ...typed, id: typed.id ?? (nameFromFiles() || null), ...fields });
-  return submit(Object.fromEntries(stated.filter(([, value]) => value !== null)), uploads, cancelled);
+  const { fields, uploads } = await withFiles({ ...optionFields(), ...termFields() });
+  const stated = Object.entries(fields).filter(([, value]) => value !== null);
+  return submit(Object.fromEntries(stated), uploads, cancelled);
 }
 
-function startAgain() {
+/** Only what the user has changed, so that the rest stays exactly as it was submitted. */
+function changedFields() {
   const differ = (one, other) => JSON.stringify(one) !== JSON.stringify(other);
   const [options, terms] = [optionFields(), termFields()];
   options.id ??= open.options.id;
   const changed = Object.entries(options).filter(([name, value]) => differ(value, open.options[name]));
-  if (!terms.hpo.length && !terms.disease.length) throw new Error("Give at least one term that the patient has.");
-  const changes = { ...Object.fromEntries(changed), ...(differ(terms, open.terms) && terms) };
+  return { ...Object.fromEntries(changed), ...(differ(terms, open.terms) && terms) };
+}
+
+function startAgain() {
+  const changes = changedFields();
+  if (changes.hpo?.length === 0 && !changes.disease.length) throw new Error("Give a term that the patient has.");
   return post(`/jobs/${open.job.id}/rerank`, { changes });
 }
 
@@ -118,6 +124,10 @@ byId("case").addEventListener("submit", async (event) => {
   await ranking;
   if (byId("problem").textContent) byId("rank").focus();
 });
+
+byId("case").addEventListener("change", reporting(() => {
+  byId("stale").hidden = !open || !Object.keys(changedFields()).length;
+}));
 
 byId("example").addEventListener("click", reporting(async ({ target: { dataset } }) => {
   newCase();
