@@ -143,12 +143,26 @@ def species_matches(
     ontology, phenotypes = ontology_of(bundle, PHENOMENET), gene_phenotypes_of(bundle)
     query = patient_lineages(bundle, BundleICTables(bundle), hpo_rows)
     return [
-        SpeciesMatch(name, int(row), match.term, match.ancestor, match.ic / lineage.own_ic)
+        SpeciesMatch(
+            name,
+            int(row),
+            match.term,
+            _plainest(ontology, match.ancestor, lineage),
+            match.ic / lineage.own_ic,
+        )
         for name in species
         if len(profile := phenotypes.of(name)[gene])
         for row, lineage in zip(hpo_rows, query, strict=True)
         if (match := best_match(ontology, lineage, profile))
     ]
+
+
+def _plainest(ontology: Ontology, ancestor: int, query: Lineage) -> int:
+    """Of equivalent classes, the patient's own term, else the first: HP sorts before the other prefixes."""
+    equivalent = np.intersect1d(
+        ontology.ancestors[ancestor], ontology.descendants[ancestor], assume_unique=True
+    )
+    return query.term if query.term in equivalent else int(equivalent[0])
 
 
 def model_organism_matches(bundle: Bundle, hpo_rows: TermRows, gene: int) -> list[SpeciesMatch]:

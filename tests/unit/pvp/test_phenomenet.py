@@ -110,6 +110,11 @@ def test_evidence_names_the_match_and_the_common_ancestor(world):
     assert match.similarity == pytest.approx(np.log(2) / np.log(6), abs=1e-4)
 
 
+def test_an_equivalent_mouse_term_matches_through_the_patients_own(world):
+    (match,) = term_matches(world, ontology_of(world).rows([BIG_HEART]), genes_of(world).find("MOUSY"))
+    assert (match.matched_term.id, match.common_ancestor.id, match.similarity) == ("MP:0000002", BIG_HEART, 1)
+
+
 def test_an_unrelated_mouse_term_ranks_below_the_equivalent_one(world):
     find = ontology_of(world, PHENOMENET).find
     same, other = mouse_term_ranks(world, [(find(CATARACT), find(mp)) for mp in ("MP:0000004", "MP:0000002")])

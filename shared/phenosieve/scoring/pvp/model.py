@@ -12,7 +12,8 @@ from phenosieve.case.options import ModelName
 from phenosieve.case.patient import Case
 from phenosieve.columns import assemble, flatten
 from phenosieve.errors import InputError
-from phenosieve.inheritance.genotypes import Genotypes, Mode
+from phenosieve.genes import genes_of
+from phenosieve.inheritance.genotypes import Genotypes
 from phenosieve.phenotype.diseases import diseases_of
 from phenosieve.phenotype.information import ICTables
 from phenosieve.phenotype.ontology import ontology_of
@@ -30,7 +31,7 @@ from phenosieve.schema import Record
 from phenosieve.scoring.forest import Forest
 from phenosieve.scoring.model import Hypotheses, Scores, Similarities
 from phenosieve.scoring.ova.seeds import best_diseases
-from phenosieve.scoring.pvp import features
+from phenosieve.scoring.pvp import features, modes
 from phenosieve.scoring.pvp.evidence import term_matches
 from phenosieve.scoring.pvp.features import MODELS, Inheritance, Pathogenicity
 from phenosieve.variants.candidates import WEAK_CALL, Candidates
@@ -38,15 +39,6 @@ from phenosieve.variants.candidates import WEAK_CALL, Candidates
 # The paper has no feature for the quality of a call, and the pipeline keeps weak ones.
 _WEAK_CALL_WEIGHT = 0.5
 _HIGH_CADD = 40
-_INHERITANCE = {
-    Mode.AD: Inheritance.DOMINANT,
-    Mode.AR_HOM: Inheritance.RECESSIVE,
-    Mode.AR_COMP_HET: Inheritance.RECESSIVE,
-    Mode.AR_SINGLE: Inheritance.RECESSIVE,
-    Mode.XD: Inheritance.X_LINKED,
-    Mode.XR: Inheritance.X_LINKED,
-    Mode.MT: Inheritance.OTHER,
-}
 _EVIDENCE_COLUMNS = {"phenotype": ("similarity",), "variant": features.SCORES}
 _TRAIN = "Run: phenosieve train --bundle DIR"
 
@@ -129,8 +121,9 @@ class PvpModel:
         genotypes, candidates = hypotheses.genotypes, hypotheses.candidates
         if genotypes is None or candidates is None:
             return Scores(similarity, np.zeros_like(similarity), disease)
-        tie_break = similarity + self.allele_strength(candidates)[genotypes.first]
-        return Scores(self._votes(comparison, genotypes, candidates), tie_break, disease)
+        fits_mode = self._inheritance(case, genotypes) == modes.as_tried(genotypes)
+        tie_break = similarity + self.allele_strength(candidates)[genotypes.first] + fits_mode
+        return Scores(self._votes(case, comparison, genotypes, candidates), tie_break, disease)
 
     def explain(
         self, case: Case, similarities: Similarities, hypotheses: Hypotheses, scores: Scores
@@ -141,7 +134,9 @@ class PvpModel:
         moves = {"phenotype": scores.score}
         if genotypes is not None and candidates is not None:
             moves = {
-                evidence: np.subtract(scores.score, self._votes(comparison, genotypes, candidates, hidden))
+                evidence: np.subtract(
+                    scores.score, self._votes(case, comparison, genotypes, candidates, hidden)
+                )
                 for evidence, hidden in _EVIDENCE_COLUMNS.items()
             }
         return [
@@ -154,26 +149,32 @@ class PvpModel:
 
     def _votes(
         self,
+        case: Case,
         comparison: Comparison,
         genotypes: Genotypes,
         candidates: Candidates,
         hidden: tuple[str, ...] = (),
     ) -> NDArray[np.float32]:
-        """A compound heterozygote is the mean of its two alleles, each scored as if homozygous."""
-        paired = genotypes.second >= 0
+        """A recessive pair is the mean of its two alleles, each scored as if homozygous."""
+        inheritance, calls = self._inheritance(case, genotypes), candidates.calls
+        paired = (genotypes.second >= 0) & (inheritance == Inheritance.RECESSIVE)
         owner = np.concatenate([np.arange(len(genotypes)), np.flatnonzero(paired)])
         allele = np.concatenate([genotypes.first, genotypes.second[paired]])
         rows = features.feature_rows(
-            inheritance=np.array([_INHERITANCE[mode] for mode in Mode])[genotypes.mode[owner]],
+            inheritance=inheritance[owner],
             pathogenicity=self._pathogenicity(candidates)[allele],
             similarity=comparison.similarity[genotypes.gene[owner]],
-            homozygous=paired[owner]
-            | (candidates.calls.copies[allele, 0] >= candidates.calls.ploidy[allele, 0]),
+            homozygous=paired[owner] | (calls.copies[allele, 0] >= calls.ploidy[allele, 0]),
             flags=comparison.flags,
         )
         rows[:, [features.FEATURES.index(name) for name in hidden]] = np.nan
         votes = self._forest.predict(rows) * _call_weight(candidates)[allele]
         return np.asarray(np.bincount(owner, votes) / (1 + paired), dtype=np.float32)
+
+    def _inheritance(self, case: Case, genotypes: Genotypes) -> NDArray[np.int64]:
+        if case.options.inheritance != "any" or "human" not in MODELS[self.name]:
+            return modes.as_tried(genotypes)
+        return modes.as_known(genotypes, diseases_of(self.bundle), len(genes_of(self.bundle)))
 
     def _pathogenicity(self, candidates: Candidates) -> NDArray[np.float32]:
         kind = self._card.pathogenicity
