@@ -163,7 +163,3 @@ def _plainest(ontology: Ontology, ancestor: int, query: Lineage) -> int:
         ontology.ancestors[ancestor], ontology.descendants[ancestor], assume_unique=True
     )
     return query.term if query.term in equivalent else int(equivalent[0])
-
-
-def model_organism_matches(bundle: Bundle, hpo_rows: TermRows, gene: int) -> list[SpeciesMatch]:
-    return species_matches(bundle, hpo_rows, gene, MODEL_ORGANISMS)
