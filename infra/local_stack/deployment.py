@@ -17,6 +17,8 @@ from phenosieve.aws.clients import s3, sns, sqs
 from phenosieve.aws.stack import Stack, named_stack
 
 STACK_NAME = "phenosieve"
+_MACHINES = "infra/statemachines"
+_THROTTLED = ("Lambda.TooManyRequestsException", "Lambda.Unknown")  # AWS's name for it, and the emulator's
 
 
 @dataclass(frozen=True)
@@ -39,13 +41,15 @@ def local_stack(
 
 
 def _built_template(folder: Path, dependencies: Path, library: Path) -> Path:
-    """What `sam build` does, but with the layers built for this machine: nothing else differs."""
+    """What `sam build` does, but with the layers built for this machine."""
     text = (ROOT / "template.yaml").read_text()
     for layer in (dependencies, library):
         archive = mounted(layer, folder / f"{layer.name}.zip")
         text = text.replace("ContentUri: layers", f"ContentUri: {archive.name}", 1)
-    for source in ("functions", "infra"):
-        (folder / source).symlink_to(ROOT / source)
+    (folder / "functions").symlink_to(ROOT / "functions")
+    (folder / _MACHINES).mkdir(parents=True)
+    for machine in (ROOT / _MACHINES).glob("*.json"):
+        (folder / _MACHINES / machine.name).write_text(machine.read_text().replace(*_THROTTLED))
     (folder / "template.yaml").write_text(text)
     return folder / "template.yaml"
 

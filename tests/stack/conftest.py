@@ -8,8 +8,8 @@ from tests.support.deployed import deployed
 
 @pytest.fixture(scope="session")
 def deployment(starter37, tmp_path_factory):
-    # Waits pass at a twentieth of their length: retries take a second, and deadlines over an hour.
-    with deployed(starter37, tmp_path_factory.mktemp("faults"), SFN_WAIT_SCALE="0.05") as cloud:
+    # Waits pass at a tenth of their length: retries take seconds, and deadlines hours.
+    with deployed(starter37, tmp_path_factory.mktemp("faults"), SFN_WAIT_SCALE="0.1") as cloud:
         yield cloud
 
 

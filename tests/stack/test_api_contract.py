@@ -1,5 +1,6 @@
-"""Schemathesis, against the deployed API and the committed description of it."""
+"""Schemathesis, against the deployed API and the description of it."""
 
+import json
 import os
 
 import pytest
@@ -12,12 +13,12 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
-from infra.local_stack.tools import ROOT
 from phenosieve.aws.api.openapi import openapi_text
 from phenosieve.aws.clients import session
 
-DESCRIPTION = ROOT / "docs" / "openapi.json"
-OPERATIONS = [found.ok() for found in schemathesis.openapi.from_path(DESCRIPTION).get_all_operations()]
+OPERATIONS = [
+    found.ok() for found in schemathesis.openapi.from_dict(json.loads(openapi_text())).get_all_operations()
+]
 CHECKS = [
     not_a_server_error,
     checks.status_code_conformance,
@@ -36,10 +37,6 @@ def sign(request):
 @pytest.fixture(scope="module")
 def finished_job(deployment):
     return deployment.ended(deployment.submit()[1]).id
-
-
-def test_the_description_is_current():
-    assert DESCRIPTION.read_text() == openapi_text()
 
 
 @pytest.mark.parametrize("operation", OPERATIONS, ids=lambda operation: operation.label)

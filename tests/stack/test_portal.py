@@ -72,7 +72,7 @@ def test_a_job_is_its_roles_in_any_session_and_no_one_elses(cloud):
     one, other = create_role("One"), create_role("Other")
     with acting_as(one, "monday"):
         _, job_id = cloud.submit()
-        cloud.ended(job_id)
+    cloud.ended(job_id)
     with acting_as(other, "One"):
         assert list(cloud.client.jobs()) == []
         for action in ("job", "result", "downloads", "cancel", "delete", "rerank", "changes"):

@@ -66,7 +66,9 @@ def later_bundle(starter37, tmp_path):
     """The starter, once the two planted DHODH alleles have turned out to be common."""
     alleles = [(72050942, "A"), (72055110, "C")]
     (tmp_path / "common.vcf").write_text(
-        "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
+        "##fileformat=VCFv4.2\n"
+        '##INFO=<ID=AF,Number=A,Type=Float,Description="">\n'
+        "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
         + "".join(f"16\t{pos}\t.\tG\t{alt}\t.\tPASS\tAF=0.4\n" for pos, alt in alleles)
     )
     (tmp_path / "later.toml").write_text(

@@ -117,7 +117,10 @@ class Client:
         return self._call(Job, "POST", _path(job_id, "cancel"))
 
     def delete(self, job_id: str) -> None:
-        _checked(self.send("DELETE", _path(job_id)))
+        reply = self.send("DELETE", _path(job_id))
+        # After a retry, "no such job" means that the try whose reply was lost did delete it.
+        if not (reply.status == 404 and reply.retries and reply.retries.history):
+            _checked(reply)
 
     def terms(self, text: str, limit: int = 10) -> list[Hit]:
         return self._call(Hits, "GET", "/terms", q=text, limit=limit).hits

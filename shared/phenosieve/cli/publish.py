@@ -39,7 +39,12 @@ _at_once_option = click.option(
 def publish(
     folder: Path | None, assembly: Assembly | None, stack: str, reanalyse: bool, at_once: int
 ) -> None:
-    """Make a bundle a stack's current one; by default, for each assembly, the one that `rank` would use."""
+    """Make a bundle a stack's current one; by default, for each assembly, the one that `rank` would use.
+
+    \b
+    Example:
+      phenosieve bundle publish bundles/june --reanalyse
+    """
     from phenosieve.aws.reference.publishing import publish_bundle
     from phenosieve.aws.stack import aws_errors_as_messages, named_stack
 
@@ -61,7 +66,12 @@ def publish(
 @_reanalyse_option
 @_at_once_option
 def rollback(assembly: Assembly | None, stack: str, reanalyse: bool, at_once: int) -> None:
-    """Make a stack's previous bundle current again."""
+    """Make a stack's previous bundle current again.
+
+    \b
+    Example:
+      phenosieve bundle rollback --assembly GRCh38
+    """
     from phenosieve.aws.reference.publishing import roll_back
     from phenosieve.aws.stack import aws_errors_as_messages, named_stack
 

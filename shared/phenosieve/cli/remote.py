@@ -53,7 +53,12 @@ def submit(wait: bool, out: Path | None, key: str | None, stack: str, as_json: b
 @stack_option
 @json_option
 def status(job_id: str | None, only: Status | None, limit: int, stack: str, as_json: bool) -> None:
-    """Show a job, or your latest jobs."""
+    """Show a job, or your latest jobs.
+
+    \b
+    Example:
+      phenosieve status --only waiting
+    """
     client = Client.of_stack(stack)
     jobs = [client.job(job_id)] if job_id else list(islice(client.jobs(only), limit))
     for job in jobs:
@@ -70,7 +75,12 @@ def status(job_id: str | None, only: Status | None, limit: int, stack: str, as_j
 @stack_option
 @json_option
 def fetch(job_id: str, out: Path | None, stack: str, as_json: bool) -> None:
-    """Download a job's result folder, waiting for it if need be."""
+    """Download a job's result folder, waiting for it if need be.
+
+    \b
+    Example:
+      phenosieve fetch 3ef4b34bc167d7ded40bd81084fff64b --out child
+    """
     _fetch(Client.of_stack(stack), job_id, out, as_json)
 
 

@@ -3,7 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from infra.local_stack.tools import ROOT
 from phenosieve.aws.api import create_app, job_routes
+from phenosieve.aws.api.openapi import openapi_text
 from phenosieve.aws.api.owner import owner_of_principal
 from phenosieve.aws.jobs.backend import AwsBackend
 from phenosieve.aws.jobs.files import files_of
@@ -63,6 +65,11 @@ def test_refusals_are_problems_that_name_the_field(method, path, body, status, f
     got, headers, problem = call(None, method, path, body)
     assert (got, headers["Content-Type"]) == (status, "application/problem+json")
     assert (problem["status"], problem.get("field")) == (status, field)
+
+
+def test_the_committed_description_is_current():
+    is_current = (ROOT / "docs" / "openapi.json").read_text() == openapi_text()
+    assert is_current, "run: python -m phenosieve.aws.api.openapi > docs/openapi.json"
 
 
 def test_an_unsigned_request_has_no_jobs():

@@ -60,9 +60,9 @@ def add_job_routes(app: APIGatewayRestResolver, jobs: Callable[[], Jobs]) -> Non
     @app.delete(
         "/jobs/<job>", summary="Delete a job, its data and the re-ranks of its files", status_code=204
     )
-    def delete_job(job: JobId) -> Response[None]:
+    def delete_job(job: JobId) -> Response[str]:
         jobs().delete(job)
-        return Response(204)
+        return Response(204, body="")
 
     @app.post("/jobs/<job>/rerank", summary="Rank a job's files again, as a new job", status_code=201)
     def rerank_job(job: JobId, asked: Rerank, key: IdempotencyKey = None) -> Job:

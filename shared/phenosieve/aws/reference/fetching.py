@@ -24,11 +24,13 @@ def bundle_store(bucket: str, version: str) -> S3Store:
 
 
 def open_published(bucket: str, versions: Versions, assembly: Assembly | None) -> Bundle:
-    """One bundle of each assembly stays on disk, so a warm function's /tmp never fills."""
-    assembly = assembly or max(versions, default=None)  # the newer assembly, as on a laptop
-    if assembly is None or assembly not in versions:
-        wanted = f" --assembly {assembly}" if assembly else ""
-        raise UnavailableError(f"The stack has no bundle for this: run `phenosieve bundle publish{wanted}`.")
+    """As on a laptop, it may be of the other assembly: the split stage reports a mismatch.
+
+    One bundle of each assembly stays on disk, so a warm function's /tmp never fills.
+    """
+    if not versions:
+        raise UnavailableError("The stack has no reference data: run `phenosieve bundle publish`.")
+    assembly = assembly if assembly in versions else max(versions)
     if assembly in _opened and _opened[assembly].info.version != versions[assembly]:
         shutil.rmtree(_opened.pop(assembly).root)
     if assembly not in _opened:
