@@ -10,14 +10,16 @@ from phenosieve.bundle.build.step import Context, Step
 from phenosieve.bundle.reader import Bundle
 from phenosieve.bundle.writer import writing_bundle
 from phenosieve.errors import InputError
+from phenosieve.extras import require_build_extra
 from phenosieve.progress import tracked
 
 # Each has a list `STEPS`; they run in this order.
 _AREAS = ("genes", "hpo", "genome.steps", "alleles.steps", "phenomenet.steps", "ova.steps", "priors.steps")
+_AREAS_OF_THE_EXTRA = ("phenomenet.steps", "ova.steps")
 
 
-def all_steps() -> list[Step]:
-    return [step for area in _AREAS for step in import_module(f"{__package__}.{area}").STEPS]
+def all_steps(areas: Sequence[str] = _AREAS) -> list[Step]:
+    return [step for area in areas for step in import_module(f"{__package__}.{area}").STEPS]
 
 
 def build_bundle(
@@ -32,6 +34,8 @@ def build_bundle(
         if base.info.assembly != manifest.assembly:
             raise InputError(f"The base bundle is for {base.info.assembly}, not {manifest.assembly}.")
         steps = _with_dependants(steps, only)
+    if any(step in steps for step in all_steps(_AREAS_OF_THE_EXTRA)):
+        require_build_extra("This manifest")  # now, not after hours of downloading
     read = {kind for step in steps for kind in step.kinds}
     used = [source for source in sources if source.spec.kind in read]
     # Fetched and checked first, so that a dead link shows before the long steps.
