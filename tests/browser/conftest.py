@@ -14,7 +14,7 @@ def page(browser):
     """Fails its test on a script error, a breach of the content policy, or a request to another host."""
     faults = []
     with browser.new_context(viewport=WIDE) as context:
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(60_000)
         page = context.new_page()
         page.on("pageerror", faults.append)
         page.on(

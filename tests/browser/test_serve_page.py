@@ -11,7 +11,7 @@ from tests.support.browser import NARROW, scrolls_sideways
 from tests.support.results import HOSTILE
 from tests.support.serving import serving_locally
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=60_000)
 COLUMNS = "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT"
 
 

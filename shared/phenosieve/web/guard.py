@@ -6,6 +6,8 @@ from wsgiref.types import WSGIEnvironment
 
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 _SOCKET_TABLES = (Path("/proc/net/tcp"), Path("/proc/net/tcp6"))
+_USER, _INODE = 7, 9  # their columns
+NOBODY = -1
 
 
 def refusal(environ: WSGIEnvironment) -> str | None:
@@ -29,4 +31,6 @@ def connecting_users(client_port: int, server_port: int) -> set[int]:
     sockets = (
         line.split() for table in _SOCKET_TABLES if table.exists() for line in table.read_text().splitlines()
     )
-    return {int(row[7]) for row in sockets if row[1].endswith(client) and row[2].endswith(server)}
+    found = [row for row in sockets if row[1].endswith(client) and row[2].endswith(server)]
+    # A socket that its owner has closed has no inode, and is listed as root's.
+    return {int(row[_USER]) if int(row[_INODE]) else NOBODY for row in found}

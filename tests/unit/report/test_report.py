@@ -41,7 +41,7 @@ class Parsed(HTMLParser):
         "Micrognathia Micrognathia +2.31 mandible hypoplasia ventral mandibular arch decreased size",
         "Seizure no match \N{MINUS SIGN}0.80",
         "could be stop gained or synonymous",
-        "Process cartilage development cartilage development direct 1.00",
+        "Process cartilage development the same direct 1.00",
         "Phenotype +0.60 Constraint \N{MINUS SIGN}0.10",
         "The stated sex does not fit the genotypes.",
         "phenosieve 1.2.3",

@@ -47,7 +47,10 @@ def test_the_connecting_user_is_found():
         socket.create_server(("127.0.0.1", 0)) as server,
         socket.create_connection(server.getsockname()) as client,
     ):
-        assert guard.connecting_users(client.getsockname()[1], server.getsockname()[1]) == {os.getuid()}
+        ports = client.getsockname()[1], server.getsockname()[1]
+        assert guard.connecting_users(*ports) == {os.getuid()}
+        client.close()
+        assert guard.connecting_users(*ports) == {guard.NOBODY}
 
 
 def test_another_user_of_the_machine_is_refused(site, monkeypatch):

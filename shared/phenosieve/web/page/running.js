@@ -57,7 +57,7 @@ async function upload(uploads, files, signal) {
 
 /** Returns the job once it has ended. `cancelled` cancels the job; `left` only stops watching it. */
 export async function watch(job, cancelled, left) {
-  for (let pause = 50; job.status === "running"; pause = Math.min(pause * 1.15, 1500)) {
+  for (let pause = 80; job.status === "running"; pause = Math.min(pause * 1.15, 1500)) {
     const { stage, done, total } = job.progress ?? {};
     showProgress(STAGES[stage] ?? "Starting", done ? done / total : undefined);
     await new Promise((resolve) => setTimeout(resolve, pause));

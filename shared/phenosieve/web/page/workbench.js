@@ -60,6 +60,7 @@ async function show(job, left) {
 
 function setBusy(busy) {
   byId("inputs").disabled = busy;
+  byId("example").disabled = busy;
   byId("progress").hidden = !busy;
   byId("rank").hidden = busy;
 }
