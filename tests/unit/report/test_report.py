@@ -5,7 +5,7 @@ import pytest
 from phenosieve.case.patient import Family
 from phenosieve.results.model import VariantResult
 from phenosieve.results.report import links, render_report, summary, wording
-from tests.support.results import HOSTILE, gene, hostile_result, trio_result, variant
+from tests.support.results import HOSTILE, JAW, SEIZURE, gene, hostile_result, match, trio_result, variant
 
 
 class Parsed(HTMLParser):
@@ -73,6 +73,15 @@ def test_without_a_vcf_nothing_speaks_of_variants():
     assert "phenotypes only" in text
     assert "funnel" not in text
     assert "Genotype" not in text
+
+
+def test_a_faint_match_is_not_shown_as_one():
+    tail = {"id": "MP:0000592", "label": "short tail"}
+    matches = [match(JAW, SEIZURE, 0.1), match(JAW, tail, 0.4, species="mouse")]
+    text = Parsed(trio_result(genes=[gene(1, "DHODH", 0.9, explanation={"matches": matches})])).text
+    assert "Micrognathia no match" in text
+    assert "Its mouse models have no closely matching phenotype." in text
+    assert "short tail" not in text
 
 
 def test_a_hidden_clinvar_record_is_not_called_absent():

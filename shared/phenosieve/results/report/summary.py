@@ -12,6 +12,8 @@ from phenosieve.variants.reasons import DESCRIPTIONS, Reason
 # Below this, two terms share little more than an organ system.
 CLOSE_MATCH = 0.5
 ORGANISMS = ("mouse", "fish")
+# Below these a best match is noise: every term has one. Across species, distant ones nearly always are.
+_LEAST_SHOWN = {"human": 0.2, "mouse": CLOSE_MATCH, "fish": CLOSE_MATCH}
 _WEAK_CALL_FLAGS = flag_names(WEAK_CALL)
 
 
@@ -24,7 +26,7 @@ class TermRow:
 
     def similarity(self, species: str) -> float:
         match = self.matches.get(species)
-        return match.similarity if match and match.matched_term else 0
+        return match.similarity if match and match.similarity >= _LEAST_SHOWN[species] else 0
 
     def grade(self, species: str) -> str:
         similarity = self.similarity(species)
@@ -37,13 +39,19 @@ class TermRow:
 class GeneSummary:
     gene: GeneResult
     rows: list[TermRow]  # in the patient's order
-    species: list[str]  # those with anything to compare
+    species: list[str]  # those that get a column
     matched: dict[str, int]  # close matches, by species
     genotype: list[VariantResult]
 
     @property
     def best_first(self) -> list[TermRow]:
         return sorted(self.rows, key=lambda row: [-row.similarity(species) for species in self.species])
+
+    @property
+    def unlike_organisms(self) -> list[str]:
+        """Those whose models of the gene have phenotypes, but none like the patient's."""
+        compared = {match.species for match in self.gene.explanation.matches if match.matched_term}
+        return [species for species in ORGANISMS if species in compared and species not in self.species]
 
     @property
     def has_ratios(self) -> bool:
@@ -107,14 +115,15 @@ def _summarise(gene: GeneResult, terms: list[Term]) -> GeneSummary:
     for match in sorted(gene.explanation.matches, key=lambda match: match.similarity):
         by_term.setdefault(match.patient_term.id, {})[match.species] = match
     rows = [TermRow(term, by_term[term.id]) for term in terms]
-    everyone = ("human", *ORGANISMS)
+    matched = {
+        species: sum(row.similarity(species) >= CLOSE_MATCH for row in rows) for species in _LEAST_SHOWN
+    }
+    human = ["human"] if any("human" in row.matches for row in rows) else []
     return GeneSummary(
         gene,
         rows,
-        species=[species for species in everyone if any(row.similarity(species) for row in rows)],
-        matched={
-            species: sum(row.similarity(species) >= CLOSE_MATCH for row in rows) for species in everyone
-        },
+        species=human + [species for species in ORGANISMS if matched[species]],
+        matched=matched,
         genotype=[variant for variant in gene.variants if variant.contributing],
     )
 
