@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from phenosieve.columns import pack, unpack
 from phenosieve.inheritance.checks import tally
-from phenosieve.pipeline import ledger
-from phenosieve.pipeline.ledger import Ledger, Removals, chunk_key, count_reasons
+from phenosieve.pipeline import mitochondrion
+from phenosieve.pipeline.ledger import Ledger, Removals, Total, chunk_key, count_reasons
 from phenosieve.pipeline.plan import LAB_TABLE_KEY, Plan
 from phenosieve.pipeline.screen import Screen
 from phenosieve.pipeline.sieve import Sieve, Sifted
@@ -65,6 +65,9 @@ class _Reader:
         self._bundle = space.open_bundle(plan.assembly)
         self._screen = Screen(self._bundle, plan.case, plan.vcfs[source])
         self._sieve = Sieve(self._bundle, plan.case, plan.vcfs[source], source, lab)
+        self._doubts_mitochondrion = mitochondrion.is_in_doubt(
+            self._bundle.info.assembly, plan.vcfs[source].header
+        )
         self._batch_bytes = max(_BATCH_BYTES // peers, _BATCH_BYTES // 8)
         self._ledgers: list[Ledger] = []
         self._start_batch()
@@ -92,8 +95,8 @@ class _Reader:
         """The alleles of the records that the scan removed; the sieve counts those of the rest."""
         by_reason = count_reasons(reason, np.maximum(scan.alts, 1))
         beside_alts = scan.placeholder & (scan.alts > 0)
-        self._totals[ledger.RECORDS] += len(scan)
-        self._totals[ledger.ALLELES] += by_reason.sum() + np.count_nonzero(beside_alts)
+        self._totals[Total.RECORDS] += len(scan)
+        self._totals[Total.ALLELES] += by_reason.sum() + np.count_nonzero(beside_alts)
         by_reason[CODES[Reason.NOT_A_VARIANT]] += np.count_nonzero(beside_alts & (reason != 0))
         self._by_reason[1:] += by_reason[1:]
 
@@ -103,14 +106,17 @@ class _Reader:
         self._removals: list[Removals] = []
         self._bytes = 0
         self._by_reason = count_reasons(np.zeros(0, np.uint8))
-        self._totals = np.zeros(4, dtype=np.int64)
+        self._totals = np.zeros(len(Total), dtype=np.int64)
 
     def _end_batch(self) -> None:
         sifted = self._sieve.sift(self._lines)
-        self._totals[[ledger.CALLS_READ, ledger.CALLS_WITH_GENOTYPE]] = (
+        self._totals[[Total.CALLS_READ, Total.CALLS_WITH_GENOTYPE]] = (
             sifted.calls_read,
             sifted.calls_with_genotype,
         )
+        if self._doubts_mitochondrion:
+            bases = mitochondrion.right_and_wrong_bases(self._bundle, sifted.split)
+            self._totals[[Total.RIGHT_MT_BASES, Total.WRONG_MT_BASES]] = bases
         tallied = self._sieve.split(self._tallied)
         tallied = tallied[tallied.fault == 0]
         self._ledgers.append(

@@ -1,6 +1,7 @@
 """Settles a case's assembly, and with it the bundle."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from phenosieve.bundle.reader import Bundle
@@ -15,6 +16,7 @@ from phenosieve.vcf.records import split_alleles
 # On the right assembly about 1% of REF bases disagree with the bundle, and on the wrong one 75%.
 _ENOUGH_WRONG_BASES = 6
 _MOST_WRONG_SHARE = 0.4
+_TELLING_RECORDS = 20
 
 
 class _Agreement(NamedTuple):
@@ -50,7 +52,10 @@ def choose_bundle(
         )
         raise _problem(f"{why}, but the bundle is for {bundle.info.assembly}. Use a bundle for {expected}.")
     return bundle, [
-        warning for file, signs in files if not signs.shown for warning in _checked(bundle, file, signs)
+        warning
+        for file, signs in files
+        if not signs.shown
+        for warning in _checked(space, bundle, file, signs)
     ]
 
 
@@ -65,12 +70,18 @@ def _agreement(bundle: Bundle, file: VcfFile, signs: Signs) -> _Agreement:
     )
 
 
-def _checked(bundle: Bundle, file: VcfFile, signs: Signs) -> list[str]:
+def _checked(space: Workspace, bundle: Bundle, file: VcfFile, signs: Signs) -> list[str]:
     assembly, found = bundle.info.assembly, _agreement(bundle, file, signs)
     other = next(name for name in ASSEMBLIES if name != assembly)
     bases = f"{found.wrong} of its {sum(found)} REF bases that could be checked are not those of {assembly}"
     if found.refuted or (found.doubtful and signs.named == other):
         raise _problem(f"{file.name} looks like {other}: {bases}.")
+    # Most coding positions of one assembly are not coding in the other, where proteins cannot check them.
+    if found.doubtful or len(signs.lines) >= max(_TELLING_RECORDS, 4 * found.right):
+        rival = _bundles(space).get(other)
+        better = _agreement(rival, file, signs) if rival else found
+        if not better.doubtful and better.right >= _ENOUGH_WRONG_BASES + 2 * found.right:
+            raise _problem(f"{file.name} looks like {other}, by its REF bases, not {assembly}.")
     if found.doubtful:
         return [f"Check that {file.name} is on {assembly}: {bases}."]
     if signs.named == other:
@@ -78,12 +89,22 @@ def _checked(bundle: Bundle, file: VcfFile, signs: Signs) -> list[str]:
     return []
 
 
+def _bundles(space: Workspace) -> dict[Assembly, Bundle]:
+    """A named bundle answers for both assemblies, and a stack may hold one only."""
+    bundles = {}
+    for name in ASSEMBLIES:
+        with suppress(InputError):
+            bundle = space.open_bundle(name)
+            bundles[bundle.info.assembly] = bundle
+    return bundles
+
+
 def _best_fitting(space: Workspace, files: Sequence[tuple[VcfFile, Signs]]) -> Bundle:
     named = next((signs.named for _, signs in files if signs.named), None)
     first = space.open_bundle(named)
     if named or not any(signs.lines for _, signs in files):
         return first
-    bundles = {bundle.info.assembly: bundle for bundle in map(space.open_bundle, ASSEMBLIES)}
+    bundles = _bundles(space)
     if len(bundles) == 1:
         return first
 

@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from phenosieve.columns import pack, unpack
 from phenosieve.errors import InputError
+from phenosieve.genome import MT
 from phenosieve.inheritance.checks import Tally
-from phenosieve.pipeline import ledger
-from phenosieve.pipeline.ledger import Ledger, Removals, chunk_key
+from phenosieve.pipeline.ledger import Ledger, Removals, Total, chunk_key
+from phenosieve.pipeline.mitochondrion import bases_refute_rcrs
 from phenosieve.pipeline.plan import Plan
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.results.model import Counts
@@ -44,10 +45,14 @@ class Gathered:
         return self.allele
 
     @property
+    def refutes_rcrs(self) -> bool:
+        return bases_refute_rcrs(self.totals)
+
+    @property
     def counts(self) -> Counts:
         return Counts(
-            records_read=int(self.totals[ledger.RECORDS]),
-            alleles_read=int(self.totals[ledger.ALLELES]),
+            records_read=int(self.totals[Total.RECORDS]),
+            alleles_read=int(self.totals[Total.ALLELES]),
             candidates=int(self.by_reason[0]),
             removed={
                 reason: int(self.by_reason[code]) for reason, code in CODES.items() if self.by_reason[code]
@@ -66,13 +71,18 @@ class Gathered:
 
 def gather(space: Workspace, plan: Plan) -> Gathered:
     found = Ledger.sum(_ledgers(space, plan))
-    if found.totals[ledger.CALLS_READ] and not found.totals[ledger.CALLS_WITH_GENOTYPE]:
+    if found.totals[Total.CALLS_READ] and not found.totals[Total.CALLS_WITH_GENOTYPE]:
         file = plan.vcfs[0]
         raise file_error(file.key, f"has no genotypes (no GT field) for its samples: {file.sample_list}.")
     candidates, allele = _without_repeats(found.candidates)
     by_reason = found.by_reason.copy()
     by_reason[0] = allele.max(initial=-1) + 1
     by_reason[CODES[Reason.DUPLICATE]] = found.by_reason[0] - by_reason[0]
+    if bases_refute_rcrs(found.totals):
+        nuclear = candidates.alleles.contig != MT  # these come first
+        candidates, allele = candidates[nuclear], allele[nuclear]
+        lost = by_reason[0] - (allele.max(initial=-1) + 1)
+        by_reason[[0, CODES[Reason.OTHER_MITOCHONDRION]]] += -lost, lost
     removals = found.removals[np.lexsort((found.removals.reason, found.removals.pos, found.removals.contig))]
     return Gathered(candidates, allele, removals, found.tally, by_reason, found.totals)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import reduce
 from operator import add
 from typing import Self
@@ -14,8 +15,16 @@ from phenosieve.inheritance.checks import Tally
 from phenosieve.variants.candidates import Candidates
 from phenosieve.variants.reasons import CODES
 
-# Places in `Ledger.totals`.
-RECORDS, ALLELES, CALLS_READ, CALLS_WITH_GENOTYPE = range(4)
+
+class Total(IntEnum):
+    """Places in `Ledger.totals`."""
+
+    RECORDS = 0
+    ALLELES = 1
+    CALLS_READ = 2
+    CALLS_WITH_GENOTYPE = 3
+    RIGHT_MT_BASES = 4  # counted only where the header leaves the mitochondrion in doubt
+    WRONG_MT_BASES = 5
 
 
 @dataclass(frozen=True)

@@ -141,7 +141,11 @@ def _calls(samples: list[str], calls: Calls, row: int) -> Iterator[str]:
             int(counts[row, column]) for counts in (calls.copies, calls.ploidy, calls.missing)
         )
         genotype = "/".join(["."] * missing + ["0"] * (ploidy - missing - copies) + ["1"] * copies)
-        measures = {"DP": calls.depth, "alt reads": calls.alt_depth, "GQ": calls.quality}
+        measures: dict[str, NDArray[np.integer]] = {
+            "DP": calls.depth,
+            "alt reads": calls.alt_depth,
+            "GQ": calls.quality,
+        }
         given = ", ".join(
             f"{key} {value}" for key, values in measures.items() if (value := values[row, column]) >= 0
         )

@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 from phenosieve.bundle.reader import Bundle
 from phenosieve.case.patient import Case
 from phenosieve.genome import CONTIG_LENGTHS, MT, X
+from phenosieve.pipeline import mitochondrion
 from phenosieve.pipeline.filters import Searched, is_too_common
 from phenosieve.variants.keys import snv_keys
 from phenosieve.variants.lookup import frequency_of
 from phenosieve.variants.reasons import CODES, Reason
-from phenosieve.vcf.assembly import has_other_mitochondrion
 from phenosieve.vcf.block import Scan
 from phenosieve.vcf.file import VcfFile
 from phenosieve.vcf.lines import UNKNOWN_CONTIG
-from phenosieve.vcf.structural import lists_repeats
+from phenosieve.vcf.structural import LONGEST_SMALL_ALLELE, lists_repeats
 
 # Shifting an indel left may bring it into a region, so one that is this near goes on to be normalised.
 SHIFT_ALLOWANCE = 150
@@ -39,17 +39,19 @@ class Screen:
         self._without_alt = np.uint8(
             CODES[Reason.UNSUPPORTED if lists_repeats(file.header) else Reason.NOT_A_VARIANT]
         )
-        if has_other_mitochondrion(file.header):
+        if mitochondrion.is_declared_other(file.header):
             self._of_contig[MT] = CODES[Reason.OTHER_MITOCHONDRION]
 
     def __call__(self, scan: Scan) -> Screened:
         reason = self._misplaced(scan)
         rows = np.flatnonzero(reason == 0)
         contig, pos, is_snv = scan.contig[rows], scan.pos[rows], scan.snv[rows] != 0
-        first, last = pos - SHIFT_ALLOWANCE * ~is_snv, pos + scan.ref_length[rows] - is_snv
+        ref_length = scan.ref_length[rows]
+        first, last = pos - SHIFT_ALLOWANCE * ~is_snv, pos + ref_length - is_snv
         coding = self._searched.coding.touches(contig, first, last)
         near_known = self._searched.near_known(contig, first, last)
-        inside = self._searched.holds(contig, first, last, coding | near_known) | scan.open_ended[rows]
+        inside = self._searched.holds(contig, first, last, coding | near_known)
+        inside |= scan.open_ended[rows] | (ref_length > LONGEST_SMALL_ALLELE)
         reason[rows[~inside]] = CODES[Reason.OUTSIDE_REGIONS]
         snvs = rows[inside & is_snv & ~near_known]
         reason[snvs[self._are_common(scan, snvs)]] = CODES[Reason.FREQUENCY]
@@ -59,7 +61,7 @@ class Screen:
         """The records to check sex and parentage on: chosen by position, so alike in any chunking."""
         rows = screened.coding_snvs
         for_parentage = (scan.pos[rows] % _ONE_TALLIED_IN == 0) & (len(self._case.family.samples) > 1)
-        return rows[(scan.contig[rows] == X) | for_parentage]
+        return np.compress((scan.contig[rows] == X) | for_parentage, rows)
 
     def _misplaced(self, scan: Scan) -> NDArray[np.uint8]:
         reason = self._of_contig.take(scan.contig)

@@ -11,7 +11,7 @@ from phenosieve.case.patient import Case
 from phenosieve.genome import X, Y, is_pseudoautosomal
 from phenosieve.pipeline import filters
 from phenosieve.pipeline.filters import Mask
-from phenosieve.variants.alleles import Alleles
+from phenosieve.variants.alleles import Alleles, Kind
 from phenosieve.variants.candidates import Candidates, Flag
 from phenosieve.variants.consequences import effects_of
 from phenosieve.variants.evidence import Evidence
@@ -46,7 +46,7 @@ class _Fates:
         codes = np.select(list(verdicts.values()), [CODES[reason] for reason in verdicts], 0)
         self.reason[self.left] = codes
         self.left = self.left[codes == 0]
-        return np.equal(codes, 0)
+        return np.asarray(codes == 0)
 
 
 class Sieve:
@@ -100,6 +100,8 @@ class Sieve:
         # What an insertion adds lies just after its last reference base.
         span = alleles.contig, alleles.pos, alleles.end + (alleles.end == alleles.pos) * _is_longer(alleles)
         wanted = self._searched.coding.touches(*span) | filters.is_known_pathogenic(evidence)
+        # A break in an intron splits its gene all the same.
+        wanted |= np.isin(alleles.kind, (Kind.BREAKEND, Kind.INVERSION))
         common = filters.is_too_common(self._case.options, alleles.contig, evidence.frequency)
         return {
             Reason.OUTSIDE_REGIONS: ~self._searched.holds(*span, wanted),

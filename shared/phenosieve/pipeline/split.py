@@ -61,6 +61,8 @@ def _with_vcfs(space: Workspace, request: CaseRequest, chunks: int | None) -> Pl
     wanted_terms(case.options.consequences)  # a mistyped term is refused before any chunk is read
     for file in files:
         _check_proband(file, case.family.samples[0])
+        if file.ends_unmarked:
+            warnings.append(f"{file.name} does not end with a newline: check that it is complete.")
     if request.frequency_table:
         from phenosieve.vcf.lab_table import read_lab_table
 

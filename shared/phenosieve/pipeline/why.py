@@ -10,7 +10,7 @@ import numpy as np
 from phenosieve.bundle.reader import Bundle
 from phenosieve.errors import InputError
 from phenosieve.genes import genes_of
-from phenosieve.genome import CONTIGS, contig_index
+from phenosieve.genome import CONTIGS, MT, contig_index
 from phenosieve.pipeline.gather import Gathered, load_gathered
 from phenosieve.pipeline.plan import Plan, load_plan
 from phenosieve.pipeline.retrace import Traced, retrace
@@ -61,6 +61,10 @@ def why(space: Workspace, query: str) -> Answer:
     else:
         traced = list(retrace(space.inputs, bundle, plan, question.territory, question.gene))
         fates = list(_settled(plan, question, traced, ranked))
+        if question.spans and question.spans[0][0] == MT and load_gathered(space.results).refutes_rcrs:
+            fates = [
+                fate.model_copy(update={"reason": Reason.OTHER_MITOCHONDRION, "facts": []}) for fate in fates
+            ]
     listed, unlisted = shortened(fates, _MOST_LISTED)
     genes = _table(space.results, GENES_FILE)
     own = next((row for row in genes if question.gene is not None and row["gene"] == question.name), None)

@@ -59,10 +59,6 @@ class Annotations:
                 plain[key] = column
         return cls(plain, tables)
 
-    @property
-    def has_frequencies(self) -> bool:
-        return any(_FREQUENCY in t.values() for t in (self.plain, *(t.columns for t in self.tables.values())))
-
     def read(self, split: SplitAlleles) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """The highest frequency of each allele, and its highest scores as [rows, PREDICTORS]."""
         found = np.full((len(split), _FREQUENCY + 1), np.nan, dtype=np.float32)

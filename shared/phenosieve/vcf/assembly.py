@@ -72,15 +72,8 @@ def contig_lengths(header: Header) -> dict[int, int]:
     }
 
 
-def has_other_mitochondrion(header: Header) -> bool:
-    """UCSC's hg19 has an older sequence, two bases longer than rCRS, under the name chrM."""
-    if length := contig_lengths(header).get(MT):
-        return length == CONTIG_LENGTHS["GRCh37"][MT] + 2
-    return False
-
-
 def landmark_keys(scan: Scan) -> NDArray[np.int64]:
-    return (scan.contig.astype(np.int64) << 48 | scan.pos << 8 | scan.snv)[scan.snv != 0]
+    return np.asarray(scan.contig.astype(np.int64) << 48 | scan.pos << 8 | scan.snv)[scan.snv != 0]
 
 
 def _by_lengths(file: VcfFile) -> Assembly | None:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.errors import InputError
-from phenosieve.vcf.block import PLACEHOLDERS, SampleColumns, Scan, snv_letters
+from phenosieve.vcf.block import IS_STRUCTURAL_LETTER, PLACEHOLDERS, SampleColumns, Scan, snv_letters
 from phenosieve.vcf.header import BCF_MAGIC, FIRST_SAMPLE, SITE_COLUMNS, Header
 from phenosieve.vcf.htslib import ParseError, parsed_records
 from phenosieve.vcf.limits import MAX_LINE_BYTES
@@ -24,9 +24,8 @@ _FIXED = np.dtype(
     ]
 )  # fmt: skip
 _SAMPLES_AT = _FIXED.itemsize - 4
-_SCANNED_ALTS = 3
 _PROOF_OF_START = 16  # sound records in a row
-_LONG_TEXT, _ONE_BYTE_NUMBER = 15, 0x11
+_LONG_TEXT = 15
 
 
 @dataclass(frozen=True)
@@ -126,7 +125,6 @@ class BcfReader:
         alts = fixed["alleles"].astype(np.int64) - 1
         placeholder, open_ended = _symbols(text, alt, alts)
         alts = np.maximum(alts - placeholder, 0)
-        open_ended |= identifier.long | ref.long
         single = (alts == 1) & (ref.length == 1) & (alt.length == 1) & ~open_ended
         return Scan(
             contig=self._contigs[fixed["contig"]],
@@ -187,21 +185,21 @@ def _walk(data: bytes, limit: int) -> tuple[list[int], int]:
 
 @dataclass(frozen=True)
 class _Texts:
-    """One of BCF's typed strings from each record. Those of over 127 letters are only marked as `long`."""
+    """One of BCF's typed strings from each record."""
 
     start: NDArray[np.int64]
     length: NDArray[np.int64]
-    long: NDArray[np.bool_]
 
     @classmethod
     def at(cls, text: NDArray[np.uint8], offsets: NDArray[np.int64]) -> "_Texts":
         start, length = offsets + 1, (text.take(offsets, mode="clip") >> 4).astype(np.int64)
-        long = length == _LONG_TEXT
-        rows = np.flatnonzero(long)
-        long[rows] = text.take(start[rows], mode="clip") != _ONE_BYTE_NUMBER
-        length[rows] = text.take(start[rows] + 1, mode="clip")
-        start[rows] += 2
-        return cls(start, length, long)
+        # A longer one has its length in a typed number of 1, 2 or 4 bytes.
+        rows = np.flatnonzero(length == _LONG_TEXT)
+        number = text.take(start[rows, np.newaxis] + np.arange(5), mode="clip").astype(np.int64)
+        width = 1 << (number[:, 0] & 3) >> 1
+        length[rows] = (number[:, 1:] @ (1 << 8 * np.arange(4))) & (1 << 8 * width) - 1
+        start[rows] += 1 + width
+        return cls(start, length)
 
     @property
     def stop(self) -> NDArray[np.int64]:
@@ -211,17 +209,20 @@ class _Texts:
 def _symbols(
     text: NDArray[np.uint8], alt: _Texts, alts: NDArray[np.int64]
 ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """Which records end in a placeholder, and which have other symbolic alleles or too many to look at."""
-    placeholder, open_ended = alts == 0, alts > _SCANNED_ALTS
-    rows = np.arange(len(alts))
-    for number in range(1, _SCANNED_ALTS + 1):
-        left = alts[rows] - number
-        symbolic = (text.take(alt.start, mode="clip") == ord("<")) & (left >= 0)
-        for name in PLACEHOLDERS[:2]:
-            found = np.flatnonzero(symbolic & (left == 0) & (alt.length == len(name)))
-            for index, letter in enumerate(name.encode()):
+    """Which records end in a placeholder, and which have other alleles that may be structural."""
+    placeholder, open_ended = alts == 0, np.zeros(len(alts), dtype=bool)
+    rows, left = np.arange(len(alts)), alts - 1
+    while len(rows):
+        first, last = (
+            IS_STRUCTURAL_LETTER.take(text.take(at, mode="clip")) for at in (alt.start, alt.stop - 1)
+        )
+        odd = np.flatnonzero((first | last) & (left >= 0))
+        for name in PLACEHOLDERS:
+            found = odd[(left[odd] == 0) & (alt.length[odd] == len(name))]
+            for index, letter in enumerate(name.encode() if len(found) else b""):
                 found = found[text.take(alt.start[found] + index, mode="clip") == letter]
-            placeholder[rows[found]], symbolic[found] = True, False
-        open_ended[rows[symbolic | (alt.long & (left >= 0))]] = True
-        rows, alt = rows[left > 0], _Texts.at(text, alt.stop[left > 0])
+            placeholder[rows[found]] = True
+        open_ended[rows[odd[~placeholder[rows[odd]]]]] = True
+        more = np.flatnonzero(left > 0)
+        rows, left, alt = rows[more], left[more] - 1, _Texts.at(text, alt.start[more] + alt.length[more])
     return placeholder, open_ended

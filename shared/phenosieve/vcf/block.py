@@ -22,7 +22,7 @@ class Scan(Columns):
     ref_length: NDArray[np.int64]
     alts: NDArray[np.int64]  # how many, without the placeholder
     placeholder: NDArray[np.bool_]  # the last ALT is one of PLACEHOLDERS, as in a gVCF
-    open_ended: NDArray[np.bool_]  # the span or the count of ALTs is known only from the whole record
+    open_ended: NDArray[np.bool_]  # it may be structural, so only the whole record can tell
     snv: NDArray[np.uint8]  # the ALT letter when the record is one SNV, else 0
 
 
@@ -34,6 +34,9 @@ class Block(Protocol):
         """Some records as VCF text, cut to some samples."""
 
 
+# The first or last letter of a symbolic allele or a breakend is one of these.
+IS_STRUCTURAL_LETTER = np.isin(np.arange(256), list(b"<[]."))
+
 _BASES = np.zeros(256, dtype=np.uint8)
 _BASES[list(b"ACGTacgt")] = list(b"ACGTACGT")
 
@@ -43,4 +46,4 @@ def snv_letters(
 ) -> NDArray[np.uint8]:
     """From the first letters of REF and ALT; `single` marks records with one base in each."""
     ref, alt = _BASES.take(ref), _BASES.take(alt)
-    return alt * (single & (ref != 0) & (ref != alt))
+    return np.asarray(alt * (single & (ref != 0) & (ref != alt)))

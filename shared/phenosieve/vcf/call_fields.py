@@ -79,7 +79,8 @@ def calls_of(values: Values, cells: Cells) -> tuple[Calls, NDArray[np.bool_]]:
         phase_set=phase_set,
         fraction=_fraction(values, cells, alt_reads, reads),
     )
-    return calls, ((alleles > cells.alt_count[:, np.newaxis]) | (alleles < _NO_ALLELE)).any(axis=1)
+    unknown = (alleles > cells.alt_count[:, np.newaxis]) | (alleles < _NO_ALLELE)
+    return calls, np.asarray(unknown.any(axis=1))
 
 
 def _whole(numbers: Numbers, most: int) -> NDArray[Any]:

@@ -35,6 +35,7 @@ class VcfFile(Record):
     packing: Packing
     is_bcf: bool
     header: Header
+    ends_unmarked: bool  # plain text without a last newline, where a cut within the last value cannot be seen
     header_bytes: int  # unpacked
     first_cut: int  # no byte range but the first may start below this
 
@@ -114,6 +115,7 @@ def open_vcf(store: Store, key: str) -> VcfFile:
         packing=packing,
         is_bcf=head.is_bcf,
         header=head.header,
+        ends_unmarked=packing == "plain" and not head.is_bcf and not last.rstrip(b" \t").endswith(b"\n"),
         header_bytes=head.unpacked_bytes,
         first_cut=head.unpacked_bytes if packing == "plain" else head.last_piece + 1,
     )
@@ -138,4 +140,6 @@ def _looks_whole(line: bytes, columns: int) -> bool:
     keys, values = fields[FIRST_SAMPLE - 1].split(b":"), fields[-1].split(b":")
     if len(values) < len(keys) or values[-1][-1:] in b",/|":
         return False
+    if keys[-1] == b"GT":
+        return len(values[-1]) > 1
     return values[-1] == b"." or values[-1].count(b",") + 1 >= _FEWEST_VALUES.get(keys[-1], 1)

@@ -83,8 +83,8 @@ def _lines(store: Store, key: str) -> Iterator[str]:
 def _rows(key: str, lines: Iterator[str]) -> Iterator[dict[str, str]]:
     for line in islice(filter(str.strip, lines), _TITLE_LINES):
         separator = next((mark for mark in "\t;," if mark in line), " ")
-        quoting = csv.QUOTE_NONE if line.startswith("#CHROM\t") else csv.QUOTE_MINIMAL
-        rows = csv.reader(chain([line], lines), delimiter=separator, skipinitialspace=True, quoting=quoting)
+        quote = None if line.startswith("#CHROM\t") else '"'
+        rows = csv.reader(chain([line], lines), delimiter=separator, skipinitialspace=True, quotechar=quote)
         titles = [title.strip("# ").lower() for title in next(rows)]
         places = {
             name: at

@@ -109,7 +109,8 @@ class Table:
         digits = (self.words(starts + ninth) ^ np.uint64(ord("0") * _EACH_BYTE)) << spare_bits
         leading = (self.text[starts] ^ np.uint8(ord("0"))) * ninth
         above_nine = (digits | digits + np.uint64(0x76 * _EACH_BYTE)) & np.uint64(0x80 * _EACH_BYTE)
-        values = _decimal(digits) + leading * np.int64(10**_WORD)
+        values = _decimal(digits)
+        values += leading * np.int64(10**_WORD)
         odd = np.flatnonzero((above_nine != 0) | (leading > 9) | (lengths > _WORD + 1) | (lengths == 0))
         fields = (field.strip().removeprefix(b"+") for field in self.slices(odd, column, column))
         values[odd] = [min(int(field[:20]), 1 << 40) if field.isdigit() else -1 for field in fields]

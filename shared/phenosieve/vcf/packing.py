@@ -66,7 +66,7 @@ def pieces(store: Store, key: str, packing: Packing, start: int, stop: int) -> I
                     raise file_error(key, f"unpacks to over {MAX_INFLATION} times its size, the limit.")
                 if piece.offset >= start:
                     yield piece
-        except isal_zlib.error as error:
+        except igzip_lib.IsalError as error:
             raise file_error(key, "is damaged: it cannot be unpacked. Copy or download it again.") from error
 
 
@@ -102,7 +102,7 @@ def _bgzf(stream: BinaryIO, offset: int) -> Iterator[Piece]:
             if not packed:
                 return
         if not _BGZF_START.match(packed, at):
-            raise isal_zlib.error("not a BGZF block")
+            raise igzip_lib.IsalError("not a BGZF block")
         end = _block_end(packed, at)
         data = igzip_lib.decompress(memoryview(packed)[at:end], igzip_lib.DECOMP_GZIP, bufsize=1 << 16)
         yield Piece(offset + at, data)

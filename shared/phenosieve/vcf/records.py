@@ -47,7 +47,7 @@ def split_alleles(
         counts += _each(lambda alts: alts.count(","), fields[:, 4], np.int64)
         if counts.max() > MAX_ALTS:
             raise bad_record(
-                key, lines[counts.argmax()].encode(), f"it has over {MAX_ALTS:,} ALTs, the limit"
+                key, lines[int(counts.argmax())].encode(), f"it has over {MAX_ALTS:,} ALTs, the limit"
             )
     record = np.repeat(np.arange(len(lines)), counts)
     chrom = fields[record, 0]

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from phenosieve.columns import offsets_of, spans
 from phenosieve.errors import InputError
-from phenosieve.vcf.block import PLACEHOLDERS, SampleColumns, Scan, snv_letters
+from phenosieve.vcf.block import IS_STRUCTURAL_LETTER, PLACEHOLDERS, SampleColumns, Scan, snv_letters
 from phenosieve.vcf.header import FIRST_SAMPLE, Header
 from phenosieve.vcf.lines import Table
 from phenosieve.vcf.packing import file_error
@@ -41,7 +41,7 @@ def scan_text(key: str, header: Header, data: bytes) -> TextBlock:
     table = _table(key, header, data)
     pos = table.integers(_POS)
     if pos.min(initial=0) < 0:
-        raise bad_record(key, table.slices(pos.argmin(keepdims=True), 0, _ALT)[0], "its POS is not a number")
+        raise bad_record(key, table.slices(np.flatnonzero(pos < 0), 0, _ALT)[0], "its POS is not a number")
     ref_start, alt_start = table.starts(_REF), table.starts(_ALT)
     ref_length = alt_start - ref_start - 1
     alt_length, placeholder = _without_placeholder(table, alt_start, table.stops(_ALT) - alt_start)
@@ -117,12 +117,21 @@ def _without_placeholder(
 def _commas_and_symbols(
     table: Table, start: NDArray[np.int64], length: NDArray[np.int64]
 ) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
-    open_ended = length > _LONGEST_SCANNED_ALT
-    rows = np.flatnonzero((length > 1) & ~open_ended)
+    open_ended, commas = np.zeros(len(start), dtype=bool), np.zeros(len(start), dtype=np.int64)
+    rows = np.flatnonzero(length > 1)
+    # An index for each letter would take too much memory for the few that spell out a structural variant.
+    for row in rows[length[rows] > _LONGEST_SCANNED_ALT].tolist():
+        letters = table.text[start[row] : start[row] + length[row]]
+        open_ended[row], commas[row] = (
+            IS_STRUCTURAL_LETTER[letters].any(),
+            np.count_nonzero(letters == ord(",")),
+        )
+    rows = rows[length[rows] <= _LONGEST_SCANNED_ALT]
     letters, offsets = table.text[spans(start[rows], length[rows])], offsets_of(length[rows])
 
-    def rows_with(letter: str) -> NDArray[np.int64]:
-        return rows[np.searchsorted(offsets, np.flatnonzero(letters == ord(letter)), side="right") - 1]
+    def rows_with(found: NDArray[np.bool_]) -> NDArray[np.int64]:
+        return rows[np.searchsorted(offsets, np.flatnonzero(found), side="right") - 1]
 
-    open_ended[rows_with("<")] = True
-    return np.bincount(rows_with(","), minlength=len(start)), open_ended
+    open_ended[rows_with(IS_STRUCTURAL_LETTER.take(letters))] = True
+    np.add.at(commas, rows_with(letters == ord(",")), 1)
+    return commas, open_ended
