@@ -18,10 +18,11 @@ from tests.support.deployed import deployed
 DEADLINE_TRANSITIONS = 2 * 4
 
 
-def as_call(usage):
+def as_call(usage, chunk_bytes):
     properties = template()["Globals"]["Function"] | template()["Resources"][usage["function"]]["Properties"]
     disk = properties.get("EphemeralStorage", {"Size": 512})["Size"]
     measured = {name: usage[name] for name in Call.model_fields if name in usage}
+    measured["fetched_bytes"] += chunk_bytes if usage["function"] == "Annotate" else 0
     return Call(memory_mb=properties["MemorySize"], disk_mb=disk, **measured)
 
 
@@ -34,7 +35,8 @@ def measure(cloud, name, vcf, is_cold):
     eventually(
         lambda: not listed(stateMachineArn=cloud.stack.ranking_workflow, statusFilter="RUNNING")["executions"]
     )
-    calls = [as_call(usage) for usage in cloud.usage()[calls_before:]]
+    chunks = sum(usage["function"] == "Annotate" for usage in cloud.usage()[calls_before:])
+    calls = [as_call(usage, vcf.stat().st_size // chunks) for usage in cloud.usage()[calls_before:]]
     stages = sum(call.function != "Intake" for call in calls)
     transitions = stages + 4 + DEADLINE_TRANSITIONS  # with Parallel, Map, start and end
     label = f"{name}, {'cold' if is_cold else 'warm'}"

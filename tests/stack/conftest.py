@@ -2,8 +2,10 @@ import time
 
 import pytest
 
-from tests.support.cloud import log_lines
-from tests.support.deployed import deployed
+pytest.register_assert_rewrite("tests.support.deployed")
+
+from tests.support.cloud import log_lines  # noqa: E402
+from tests.support.deployed import deployed  # noqa: E402
 
 
 @pytest.fixture(scope="session")

@@ -49,7 +49,7 @@ def command(*arguments):
     return CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
 
 
-def test_one_command_submits_and_fetches_with_only_the_callers_policy(cloud, tmp_path):
+def test_one_command_submits_and_fetches_with_only_the_callers_policy(cloud, starter37, tmp_path):
     vcf = tmp_path / f"{PATIENT}.vcf"
     vcf.write_bytes(small_vcf(PATIENT))
     with acting_as(create_role("Clinic")):
@@ -65,14 +65,14 @@ def test_one_command_submits_and_fetches_with_only_the_callers_policy(cloud, tmp
     assert (tmp_path / "again" / "report.html").read_bytes() == (
         tmp_path / "out" / "report.html"
     ).read_bytes()
-    assert "DHODH" in command("why", tmp_path / "out", "DHODH").stdout
+    assert "DHODH" in command("why", tmp_path / "out", "DHODH", "--bundle", starter37.root).stdout
 
 
 def test_a_job_is_its_roles_in_any_session_and_no_one_elses(cloud):
     one, other = create_role("One"), create_role("Other")
     with acting_as(one, "monday"):
         _, job_id = cloud.submit()
-    cloud.ended(job_id)
+        cloud.client.wait(job_id)
     with acting_as(other, "One"):
         assert list(cloud.client.jobs()) == []
         for action in ("job", "result", "downloads", "cancel", "delete", "rerank", "changes"):

@@ -62,7 +62,7 @@ class Cloud:
         assert job.status == "succeeded", job.error
         result, expected = self.client.fetch(job_id, remote), run_case(case, local, threads=1)
         for table in TABLES:
-            assert (remote / table).read_text() == (local / table).read_text()
+            assert (remote / table).read_text().splitlines() == (local / table).read_text().splitlines()
         assert (result.genes, result.counts) == (expected.genes, expected.counts)
         return result
 

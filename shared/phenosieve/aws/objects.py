@@ -43,10 +43,10 @@ class S3Store:
 
     def read(self, key: str, start: int = 0, stop: int | None = None) -> bytes:
         with self._get(key, start, stop) as body:
-            return body.read()
+            return body.read() if stop is None else body.read(max(stop - start, 0))
 
     def open(self, key: str, start: int = 0) -> BinaryIO:
-        return io.BufferedReader(cast(io.RawIOBase, self._get(key, start, None)))
+        return self._get(key, start, None)
 
     def write(self, key: str, data: bytes) -> None:
         kind, packed = mimetypes.guess_type(key)
@@ -69,11 +69,17 @@ class S3Store:
             address["Range"] = f"bytes={start}-{'' if stop is None else stop - 1}"
         try:
             with _missing_as_not_found(key):
-                return cast(BinaryIO, s3().get_object(**address)["Body"])
+                reply = s3().get_object(**address)
         except ClientError as error:
             if error_code(error) == "InvalidRange":  # from the end or past it
                 return io.BytesIO()
             raise
+        body = io.BufferedReader(cast(io.RawIOBase, reply["Body"]))
+        # HTTP lets a server ignore a range, and the emulator does so for a named version.
+        unwanted = 0 if "ContentRange" in reply else start
+        while unwanted and (skipped := body.read(min(unwanted, 1 << 20))):
+            unwanted -= len(skipped)
+        return body
 
 
 class PinnedStore(S3Store):

@@ -43,9 +43,10 @@ def _strike(model, params, **_):
         return
 
 
-def _note_request(event_name, parsed, **_):
+def _note_request(event_name, parsed, http_response, **_):
+    is_input = "versionId=" in http_response.url  # opened to its end, but read only in part
     name = event_name.partition(".")[2]
-    _requests.append((name, parsed.get("ContentLength", 0) if name == "s3.GetObject" else 0))
+    _requests.append((name, parsed.get("ContentLength", 0) if name == "s3.GetObject" and not is_input else 0))
 
 
 def _peak_mb():

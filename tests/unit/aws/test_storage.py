@@ -7,7 +7,7 @@ from phenosieve.aws import tables
 from phenosieve.aws.clients import dynamodb, s3
 from phenosieve.aws.jobs import uploads
 from phenosieve.aws.jobs.backend import AwsBackend
-from phenosieve.aws.objects import S3Store, purge
+from phenosieve.aws.objects import Pinned, PinnedStore, S3Store, purge
 from phenosieve.aws.reference.catalogue import Catalogue
 from phenosieve.aws.reference.ic_tables import DynamoICTables, ic_items
 from phenosieve.aws.transfer import upload_part
@@ -73,8 +73,10 @@ def test_s3_reads_as_a_folder_does(stack, tmp_path):
             store.read("b")
         with store.open("a", 7) as stream:
             assert (stream.read(2), stream.read()) == (b"78", b"9")
+    version = s3().head_object(Bucket=stack.data_bucket, Key="work/a")["VersionId"]
+    pinned = PinnedStore(stack.data_bucket, [Pinned(name="a", key="work/a", version=version, size=10)])
     for span in [(0, 1), (3, None), (4, 4), (5, 2), (8, 99), (10, None), (12, 20)]:
-        assert stores[0].read("a", *span) == stores[1].read("a", *span)
+        assert stores[0].read("a", *span) == stores[1].read("a", *span) == pinned.read("a", *span)
 
 
 def test_paged_replies_are_read_to_the_end(stack):
