@@ -1,4 +1,4 @@
-"""python -m tests.benchmarks [ROW...]: prints a Markdown table. It needs Linux, bcftools, bgzip and ../shared."""
+"""python -m tests.benchmarks [ROW...]: prints a Markdown table. Needs Linux, bcftools and bgzip."""
 
 import sys
 import time

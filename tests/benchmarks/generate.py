@@ -163,10 +163,8 @@ def _allele_pool():
         draw = rng.random()
         if draw > INDEL_SHARE:
             return rng.choice(SNVS)
-        base, unit = (
-            rng.choice("ACGT"),
-            "".join(rng.choices("AATTCG", k=min(int(rng.paretovariate(1.1)), 120))),
-        )
+        unit = "".join(rng.choices("AATTCG", k=min(int(rng.paretovariate(1.1)), 120)))
+        base = rng.choice("ACGT".replace(unit[-1], ""))  # callers shift indels left
         if draw < TWO_ALTS_SHARE:
             return f"{base}{unit}\t{base},{base}{unit}{unit}"
         return rng.choice((f"{base}{unit}\t{base}", f"{base}\t{base}{unit}"))
@@ -200,10 +198,11 @@ def _tails(caller, samples, alts, gvcf):
     def tail():
         count, share = (",".join([value] * alts) for value in rng.choice((("1", "0.5"), ("2", "1"))))
         info = (
-            f"AC={count};AF={share};AN={2 * samples};BaseQRankSum={rng.gauss(0, 1.5):.3f};DP={rng.randrange(15, 50) * samples};"
-            f"ExcessHet=0;FS={rng.choice((0, round(rng.expovariate(0.3), 3)))};MLEAC={count};MLEAF={share};"
-            f"MQ={rng.choice((60, 60, round(rng.uniform(30, 60), 2)))};MQRankSum=0;QD={rng.uniform(2, 35):.2f};"
-            f"ReadPosRankSum={rng.gauss(0, 1):.3f};SOR={rng.uniform(0.2, 2):.3f}"
+            f"AC={count};AF={share};AN={2 * samples};BaseQRankSum={rng.gauss(0, 1.5):.3f};"
+            f"DP={rng.randrange(15, 50) * samples};ExcessHet=0;"
+            f"FS={rng.choice((0, round(rng.expovariate(0.3), 3)))};MLEAC={count};MLEAF={share};"
+            f"MQ={rng.choice((60, 60, round(rng.uniform(30, 60), 2)))};MQRankSum=0;"
+            f"QD={rng.uniform(2, 35):.2f};ReadPosRankSum={rng.gauss(0, 1):.3f};SOR={rng.uniform(0.2, 2):.3f}"
         )
         site = f"{info}\tGT:AD:DP:GQ:PL" if caller == "gatk" else ".\tGT:GQ:DP:AD:VAF:PL"
         cells = "\t".join((rng.choice(calls[0]), *rng.choices(calls[1], k=samples - 1)))
@@ -224,4 +223,5 @@ def _with_reference_blocks(name, pos, lines, rng):
             call = (
                 f"0/0:{depth + first % 7}:{min(3 * depth, 99)}:{depth}:0,{3 * depth},{38 * depth + last % 50}"
             )
-            yield f"{name}\t{first}\t.\t{'ACGT'[first & 3]}\t<NON_REF>\t.\t.\tEND={last}\tGT:DP:GQ:MIN_DP:PL\t{call}\n"
+            site = f"{name}\t{first}\t.\t{'ACGT'[first & 3]}\t<NON_REF>"
+            yield f"{site}\t.\t.\tEND={last}\tGT:DP:GQ:MIN_DP:PL\t{call}\n"

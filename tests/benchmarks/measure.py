@@ -52,7 +52,7 @@ def in_turn(*commands):
 
 
 def peak_megabytes(command):
-    """Of all its processes together, shared pages counted once. Sampling takes time, so this run is not timed."""
+    """Of all its processes together, shared pages counted once. Sampling is too slow for a timed run."""
     process, peak = _start(command), 0
     while process.poll() is None:
         peak = max(peak, _kilobytes(process.pid))

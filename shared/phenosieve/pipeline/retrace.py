@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Ragged
+from phenosieve.columns import Ragged, Strings
 from phenosieve.genes import genes_of
 from phenosieve.pipeline.filters import highest_ceiling
 from phenosieve.pipeline.plan import Plan
@@ -152,7 +152,7 @@ def _calls(samples: list[str], calls: Calls, row: int) -> Iterator[str]:
         yield f"{name} {genotype or 'not in this VCF'}" + (f" ({given})" if given else "")
 
 
-def _site_quality(rest: str, reason: Reason | None) -> Iterator[str]:
-    qual, filters, _ = rest.split("\t", 2)
+def _site_quality(rest: Strings, reason: Reason | None) -> Iterator[str]:
+    qual, filters = rest[:2]
     if reason == Reason.QUALITY or filters not in (".", "PASS"):
         yield f"QUAL {qual}, FILTER {filters}"

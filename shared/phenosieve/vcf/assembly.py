@@ -73,7 +73,7 @@ def contig_lengths(header: Header) -> dict[int, int]:
 
 
 def landmark_keys(scan: Scan) -> NDArray[np.int64]:
-    return np.asarray(scan.contig.astype(np.int64) << 48 | scan.pos << 8 | scan.snv)[scan.snv != 0]
+    return np.compress(scan.snv != 0, scan.contig.astype(np.int64) << 48 | scan.pos << 8 | scan.snv)
 
 
 def _by_lengths(file: VcfFile) -> Assembly | None:

@@ -56,7 +56,7 @@ class _Row(NamedTuple):
 
 def read_calls(key: str, split: SplitAlleles, normal_copies: NDArray[np.int8]) -> Genotyped:
     count, samples = normal_copies.shape
-    columns = np.array([rest.split("\t") for rest in split.rest], dtype=object).reshape(count, 4 + samples)
+    columns = split.rest
     step = (split.alleles.kind == Kind.DUPLICATION).astype(np.int8) - (split.alleles.kind == Kind.DELETION)
     cells = Cells(
         columns[:, 4:].ravel(),

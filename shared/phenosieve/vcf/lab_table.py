@@ -95,7 +95,10 @@ def _rows(key: str, lines: Iterator[str]) -> Iterator[dict[str, str]]:
         if {"chrom", "pos", "ref", "alt"} <= places.keys():
             try:
                 for row in filter(any, rows):
-                    yield {name: row[at].strip() if at < len(row) else "" for name, at in places.items()}
+                    yield {
+                        name: " ".join(row[at].split()) if at < len(row) else ""
+                        for name, at in places.items()
+                    }
             except csv.Error as error:
                 raise _problem(key, f"cannot be read: {error}") from error
             return

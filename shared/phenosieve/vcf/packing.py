@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import pairwise
 from pathlib import PurePath
-from typing import BinaryIO, Literal, NamedTuple
+from typing import BinaryIO, Literal, NamedTuple, cast
 
 from isal import igzip_lib, isal_zlib
 
@@ -22,6 +22,7 @@ _BGZF_BLOCK_BYTES = 1 << 16
 _READ_BYTES = 1 << 18
 _GZIP_READ_BYTES = 1 << 15
 _GZIP_WINDOW = 31
+_UnpackError = cast(type[Exception], igzip_lib.IsalError)  # isal's stubs call it an instance
 
 
 class Piece(NamedTuple):
@@ -66,7 +67,7 @@ def pieces(store: Store, key: str, packing: Packing, start: int, stop: int) -> I
                     raise file_error(key, f"unpacks to over {MAX_INFLATION} times its size, the limit.")
                 if piece.offset >= start:
                     yield piece
-        except igzip_lib.IsalError as error:
+        except _UnpackError as error:
             raise file_error(key, "is damaged: it cannot be unpacked. Copy or download it again.") from error
 
 
@@ -102,7 +103,7 @@ def _bgzf(stream: BinaryIO, offset: int) -> Iterator[Piece]:
             if not packed:
                 return
         if not _BGZF_START.match(packed, at):
-            raise igzip_lib.IsalError("not a BGZF block")
+            raise _UnpackError("not a BGZF block")
         end = _block_end(packed, at)
         data = igzip_lib.decompress(memoryview(packed)[at:end], igzip_lib.DECOMP_GZIP, bufsize=1 << 16)
         yield Piece(offset + at, data)

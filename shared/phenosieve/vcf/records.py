@@ -12,6 +12,7 @@ from phenosieve.columns import Columns, Strings, spans, strings
 from phenosieve.variants.alleles import Alleles, Kind
 from phenosieve.variants.candidates import Sites
 from phenosieve.variants.reasons import CODES, Reason
+from phenosieve.vcf.header import FIRST_SAMPLE
 from phenosieve.vcf.limits import MAX_ALTS
 from phenosieve.vcf.lines import contig_code
 from phenosieve.vcf.structural import LONGEST_SMALL_ALLELE, shape_of
@@ -28,7 +29,7 @@ class SplitAlleles(Columns):
     alleles: Alleles  # not yet normalised
     sites: Sites
     alt_count: NDArray[np.int16]  # of its record
-    rest: Strings  # its record from QUAL on
+    rest: Strings  # [rows, columns]: its record's fields from QUAL on
     fault: NDArray[np.uint8]  # code of the Reason why it cannot be ranked; 0 when it can
 
 
@@ -40,7 +41,7 @@ def split_alleles(
     key: str, lines: Sequence[str], source: int = 0, normal_copies: NormalCopies = _diploid
 ) -> SplitAlleles:
     """`normal_copies` gives [rows, samples] for contigs and positions."""
-    fields = np.array([line.split("\t", 5) for line in lines], dtype=object).reshape(-1, 6)
+    fields = _fields(lines)
     alt = strings(",".join(fields[:, 4]).split(",") if lines else ())
     counts = np.ones(len(lines), dtype=np.int64)
     if len(alt) > len(lines):
@@ -51,7 +52,7 @@ def split_alleles(
             )
     record = np.repeat(np.arange(len(lines)), counts)
     chrom = fields[record, 0]
-    codes = {name: contig_code(name.encode()) for name in set(chrom)}
+    codes = {name: contig_code(name.encode()) for name in set(chrom.tolist())}
     sites = Sites(
         chrom=chrom,
         pos=_each(int, fields[:, 1], np.int32)[record],
@@ -61,9 +62,17 @@ def split_alleles(
         line=strings(lines)[record],
         alt_number=spans(np.ones_like(counts), counts).astype(np.int16),
     )
-    rest = fields[record, 5]
+    rest = fields[record, 5:]
     alleles, fault = _classified(sites, _each(codes.__getitem__, chrom, np.uint8), rest, normal_copies)
     return SplitAlleles(alleles, sites, counts[record].astype(np.int16), rest, fault)
+
+
+def _fields(lines: Sequence[str]) -> Strings:
+    """[lines, columns], for lines that all have as many columns."""
+    if not lines:
+        return np.empty((0, FIRST_SAMPLE), dtype=object)
+    cells = "\t".join(lines).split("\t")
+    return np.fromiter(cells, object, len(cells)).reshape(len(lines), -1)
 
 
 def _each(function: Callable[[str], Any], texts: Strings, dtype: type[np.generic]) -> NDArray[Any]:
@@ -80,7 +89,7 @@ def _classified(
     for row, normal in zip(
         odd.tolist(), normal_copies(contig[odd], sites.pos[odd])[:, 0].tolist(), strict=True
     ):
-        _, _, info, *calls = rest[row].split("\t", 5)
+        _, _, info, *calls = rest[row]
         change = _copy_number(*calls[:2]) - normal
         shape = shape_of(int(sites.pos[row]), ref[row], alt[row], sites.alt_number[row], info, change)
         if isinstance(shape, Reason):

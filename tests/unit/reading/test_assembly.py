@@ -34,7 +34,7 @@ def test_the_wrong_one_is_refused_and_the_likely_one_named(miller_vcf, lines, ra
 
 
 def test_a_header_that_its_variants_contradict_is_refused(lines):
-    with pytest.raises(InputError, match="lengths of GRCh38 .* look like GRCh37"):
+    with pytest.raises(InputError, match=r"lengths of GRCh38 .* look like GRCh37"):
         read(vcf_text(lines[:3000], meta=["##contig=<ID=1,length=248956422>"]))
 
 

@@ -106,7 +106,7 @@ def test_text_cut_within_its_last_call_is_refused(lost):
 def test_a_damaged_byte_is_noticed(exome, packing):
     data = bytearray(packed(exome, packing))
     data[len(data) // 2] ^= 0x55
-    with pytest.raises(InputError, match="damaged|malformed"):
+    with pytest.raises(InputError, match=r"damaged|malformed"):
         read(bytes(data), chunks=2)
 
 

@@ -161,7 +161,8 @@ def test_frequencies_in_info_but_never_the_call_sets_own(key, counts):
 
 def test_vep_and_spliceai_values_go_to_their_own_allele():
     meta = [
-        '##INFO=<ID=CSQ,Number=.,Type=String,Description="VEP. Format: Allele|gnomADe_AF|gnomADe_FIN_AF|CADD_PHRED|REVEL">',
+        '##INFO=<ID=CSQ,Number=.,Type=String,Description="VEP. Format: '
+        'Allele|gnomADe_AF|gnomADe_FIN_AF|CADD_PHRED|REVEL">',
         '##INFO=<ID=SpliceAI,Number=.,Type=String,Description="Format: ALLELE|SYMBOL|DS_AG|DS_DL|DP_AG">',
     ]
     info = "CSQ=-|0.3|||,TT|0.001|0.5|12|.&0.7,TT|||25|;SpliceAI=G|DHODH|0.9|0|3,GTT|DHODH|0.1|0.4|7"
