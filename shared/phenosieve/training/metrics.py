@@ -54,4 +54,5 @@ def accuracy(ranks: Sequence[float], genes: Sequence[int]) -> Accuracy:
         )
         return Estimate(float(values.mean()), float(low), float(high))
 
-    return Accuracy(len(rank), count, *(estimate(rank <= k) for k in (1, 3, 10)), estimate(1 / rank))
+    first, top_3, top_10 = (estimate(rank <= worst) for worst in (1, 3, 10))
+    return Accuracy(len(rank), count, first, top_3, top_10, estimate(1 / rank))

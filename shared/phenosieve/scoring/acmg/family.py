@@ -24,7 +24,7 @@ def confirms_parentage(candidates: Candidates, relatives: Relatives) -> bool:
 
 
 def de_novo(subject: Subject) -> list[Criterion]:
-    """PS2 and PM6, at the strength that ClinGen gives a phenotype that fits the gene but is not specific to it."""
+    """PS2 and PM6, at the strength that ClinGen gives a phenotype which is not specific to the gene."""
     father, mother = subject.relatives.father, subject.relatives.mother
     copies = subject.allele.calls.copies[0]
     if any(parent is not None and copies[parent] > 0 for parent in (father, mother)):

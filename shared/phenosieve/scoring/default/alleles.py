@@ -1,4 +1,4 @@
-"""The inputs of the allele model. None comes from the call, a predictor or the allele's own ClinVar record."""
+"""The allele model's inputs. None comes from the call, a predictor or the allele's own ClinVar record."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -13,7 +13,7 @@ from phenosieve.scoring.default.priors import GERMLINE_MODES
 from phenosieve.scoring.default.profiles import Links
 
 # For a genotype's mode, the odds that it causes a disease of each mode; a disease takes its best.
-_FITS = {
+_FITS: dict[Mode, dict[Of, float]] = {
     Mode.AD: {Of.DOMINANT: 1, Of.X_DOMINANT: 0.5, Of.RECESSIVE: 0.01},
     Mode.AR_HOM: {Of.RECESSIVE: 1, Of.X_RECESSIVE: 0.5, Of.DOMINANT: 0.03},
     Mode.AR_COMP_HET: {Of.RECESSIVE: 1, Of.X_RECESSIVE: 1, Of.DOMINANT: 0.01},
@@ -34,7 +34,7 @@ def _log_fits() -> Matrix:
         for disease_mode, fit in by_disease_mode.items():
             fits[mode] = np.maximum(fits[mode], fit * (stated & disease_mode.value > 0))
     fits[:, 0] = _UNSTATED_FIT
-    return np.log(fits, dtype=np.float32)
+    return np.log(fits).astype(np.float32)
 
 
 _LOG_FITS = _log_fits()

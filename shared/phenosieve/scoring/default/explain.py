@@ -72,13 +72,9 @@ def _stages(dossier: Dossier, prior: Matrix, average: float) -> Iterator[tuple[s
 
     unknown = dict.fromkeys((*MODEL_ORGANISMS, *SIGNALS), 0)
     matched = {name: np.where(has_disease, value, np.nan) for name, value in _TYPICAL_MATCH.items()}
-    for name, value in {
-        **_TYPICAL_GENE,
-        **unknown,
-        **matched,
-        "misfit": 0,
-        "allele": _TYPICAL_ALLELE,
-    }.items():
+    typical: dict[str, float | LogOdds] = {**_TYPICAL_GENE, **unknown, **matched, "misfit": 0}
+    features[:, ALLELE] = _TYPICAL_ALLELE
+    for name, value in typical.items():
         features[:, FEATURES.index(name)] = value
     yield "", with_posterior(average)
     yield GENE_PRIOR, with_posterior(prior)

@@ -47,7 +47,7 @@ def diagnose_genotypes(
 
 
 def other_alleles(genotypes: Genotypes, candidates: Candidates, gene_count: int) -> NDArray[np.int64]:
-    """Protein-altering candidates in the gene besides the genotype's: many mean a tolerant or ill-mapped gene."""
+    """The gene's other protein-altering candidates: many mean a tolerant or ill-mapped gene."""
     alters = classes_of(candidates.effects) <= Class.OPEN.value
     in_gene = np.bincount(candidates.effects.gene[alters], minlength=gene_count)[genotypes.gene]
     return np.maximum(in_gene - 1 - (genotypes.second >= 0), 0)
@@ -63,7 +63,7 @@ def genotype_features(
     allele: LogOdds,
     others: NDArray[np.int64],
 ) -> Matrix:
-    """[genotypes, FEATURES]. The gene's measures are coarse, so that no tree can single a gene out by them."""
+    """[genotypes, FEATURES]. The gene's measures are coarse, so that no tree can single it out."""
     gene, mode, scores, constraint = genotypes.gene, genotypes.mode, comparison.links, facts.constraint
     has_disease = diagnoses.link >= 0
     # No data counts as average: that a gene is well studied must not pass for a likeness to the patient.

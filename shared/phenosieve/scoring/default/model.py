@@ -1,96 +1,126 @@
-"""The default model: for now a fixed-weight blend of Resnik similarity and variant severity."""
+"""The default model."""
 
+import hashlib
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
 from phenosieve.case.options import ModelName
-from phenosieve.case.patient import Case, Term
-from phenosieve.genes import genes_of
-from phenosieve.inheritance.genotypes import Mode
-from phenosieve.phenotype.diseases import DiseaseMode, diseases_of
-from phenosieve.phenotype.information import HPO_BY_DISEASE, BundleICTables, ICTables
+from phenosieve.case.patient import Case
+from phenosieve.columns import assemble, distinct, flatten, unpack
+from phenosieve.phenotype.information import ICTables
 from phenosieve.phenotype.ontology import ontology_of
-from phenosieve.phenotype.similarity import best_match, best_match_average, shared_information
-from phenosieve.results.model import Contribution, Explanation, TermMatch
+from phenosieve.results.model import Explanation
+from phenosieve.scoring.default import explain
+from phenosieve.scoring.default.diagnosis import diagnose
+from phenosieve.scoring.default.facts import Facts, facts_of
+from phenosieve.scoring.default.features import Comparison, link_posterior
+from phenosieve.scoring.default.judge import Dossier, compile_dossier, forest_log_odds
+from phenosieve.scoring.default.network import FOREST_FILE, SHIPPED_MODEL, WEIGHTS_FILE, Matrix, Weights
+from phenosieve.scoring.default.newcomers import newcomer_order, organism_standing
+from phenosieve.scoring.default.phenotype import findings_of, full_prior, log_sum, score_links
+from phenosieve.scoring.default.profiles import profiles_of
+from phenosieve.scoring.default.rules import LogOdds
+from phenosieve.scoring.default.strength import weigh_alleles
+from phenosieve.scoring.forest import Forest
 from phenosieve.scoring.model import Hypotheses, Scores, Similarities
 from phenosieve.variants.candidates import Candidates
-from phenosieve.variants.evidence import ClinVarClass
-from phenosieve.variants.terms import LOSS_OF_FUNCTION, Consequence
+
+STRONG_SCORE = 0.5
+_NEWCOMER_LOG_CHANCE = -12.0  # without a VCF, of a gene that has no disease
 
 
 @dataclass(frozen=True)
 class DefaultModel:
     bundle: Bundle
-    version: str = "blend"
-    strong_score: float | None = None
+    facts: Facts
+    folder: Path = SHIPPED_MODEL
+
+    @cached_property
+    def weights(self) -> Weights:
+        return unpack(Weights, (self.folder / WEIGHTS_FILE).read_bytes())
+
+    @cached_property
+    def forest(self) -> Forest:
+        return Forest(self.folder / FOREST_FILE)
+
+    @cached_property
+    def version(self) -> str:
+        trained = b"".join((self.folder / name).read_bytes() for name in (WEIGHTS_FILE, FOREST_FILE))
+        return f"default-{hashlib.sha256(trained).hexdigest()[:12]}"
+
+    @property
+    def strong_score(self) -> float:
+        return STRONG_SCORE
 
     def rankable_genes(self) -> NDArray[np.int32]:
-        return np.unique(diseases_of(self.bundle).genes.values)
+        return distinct(self.facts.links.gene)
 
     def allele_strength(self, candidates: Candidates) -> NDArray[np.float32]:
-        terms = candidates.effects.terms
-        known = candidates.evidence.clinvar >= ClinVarClass.LIKELY_PATHOGENIC
-        strong = known | (terms & LOSS_OF_FUNCTION > 0)
-        coding = terms & (2 * Consequence.coding_sequence_variant - 1) > 0
-        return np.select([strong, coding], [1.0, 0.7], 0.3).astype(np.float32)
+        return weigh_alleles(self.weights.allele, self.bundle, self.facts, candidates).strength
 
     def compare(self, case: Case, tables: ICTables) -> Similarities:
-        ontology, diseases = ontology_of(self.bundle), diseases_of(self.bundle)
-        lineages = tables.lineages(HPO_BY_DISEASE, ontology.rows([t.id for t in case.patient.terms]).tolist())
-        resnik = np.nan_to_num(best_match_average(shared_information(ontology, lineages), diseases.terms))
-        linked = diseases.genes.owners()
-        order = np.argsort(resnik[linked], kind="stable")
-        disease = np.full(len(genes_of(self.bundle)), -1, dtype=np.int32)
-        disease[diseases.genes.values[order]] = linked[order]
-        return {"disease": disease, "resnik": np.where(disease < 0, 0, resnik[disease] / resnik.max())}
+        findings = findings_of(ontology_of(self.bundle), tables, case.patient)
+        links = score_links(self.weights.phenotype, self.facts, profiles_of(self.bundle), findings)
+        return flatten(
+            Comparison(links, organism_standing(self.bundle, tables, links.terms, self.facts.gene_count))
+        )
 
     def score(self, case: Case, similarities: Similarities, hypotheses: Hypotheses) -> Scores:
-        score, disease = similarities["resnik"][hypotheses.gene], similarities["disease"][hypotheses.gene]
-        genotypes, candidates = hypotheses.genotypes, hypotheses.candidates
-        if genotypes is not None and candidates is not None:
-            recessive = diseases_of(self.bundle).modes[disease] & DiseaseMode.RECESSIVE > 0
-            fits = recessive == np.isin(genotypes.mode, (Mode.AR_HOM, Mode.AR_COMP_HET))
-            score = 0.6 * score + 0.25 * self.allele_strength(candidates)[genotypes.first] + 0.15 * fits
-        return Scores(score.astype(np.float32), np.zeros(len(score), dtype=np.float32), disease)
+        comparison = assemble(Comparison, similarities.__getitem__)
+        if dossier := self._dossier(comparison, hypotheses):
+            link = dossier.diagnoses.link
+            order = self._log_odds(dossier.features) + dossier.family + dossier.crowding
+            score = np.exp(-np.logaddexp(0, -order))
+        else:
+            posterior = link_posterior(self.weights.phenotype, self.facts, comparison.links)
+            diagnoses = diagnose(self.facts.links, posterior, hypotheses.gene)
+            link, newcomers = diagnoses.link, newcomer_order(comparison.organisms[:, hypotheses.gene])
+            order = np.where(link >= 0, diagnoses.posterior, _NEWCOMER_LOG_CHANCE + newcomers)
+            score = np.exp(np.minimum(order, 0))
+        return Scores(score.astype(np.float32), order.astype(np.float32), self._diseases(link))
 
     def explain(
         self, case: Case, similarities: Similarities, hypotheses: Hypotheses, scores: Scores
     ) -> list[Explanation]:
-        return [
-            Explanation(
-                matches=self._matches(case, disease),
-                contributions=[Contribution(evidence="phenotype", value=similarities["resnik"][gene])],
-            )
-            for gene, disease in zip(hypotheses.gene, scores.disease, strict=True)
-        ]
-
-    def _matches(self, case: Case, disease: int) -> list[TermMatch]:
-        if disease < 0:
+        if not len(hypotheses.gene):
             return []
-        ontology = ontology_of(self.bundle)
-        rows = ontology.rows([term.id for term in case.patient.terms]).tolist()
-        matches = []
-        for term, lineage in zip(
-            case.patient.terms, BundleICTables(self.bundle).lineages(HPO_BY_DISEASE, rows), strict=True
-        ):
-            if match := best_match(ontology, lineage, diseases_of(self.bundle).terms[disease]):
-                matched, common = (
-                    Term(id=ontology.id_of(row), label=ontology.label[row])
-                    for row in (match.term, match.ancestor)
-                )
-                similarity = match.ic / lineage.own_ic
-                matches.append(
-                    TermMatch(
-                        patient_term=term, matched_term=matched, common_ancestor=common, similarity=similarity
-                    )
-                )
-            else:
-                matches.append(TermMatch(patient_term=term))
-        return matches
+        comparison, links = assemble(Comparison, similarities.__getitem__), self.facts.links
+        by_link = full_prior(self.weights.phenotype, self.facts, comparison.links)
+        prior = diagnose(links, by_link - log_sum(by_link), hypotheses.gene).posterior
+        average = -np.log(len(self.rankable_genes()))
+        if dossier := self._dossier(comparison, hypotheses):
+            diagnoses, steps = (
+                dossier.diagnoses,
+                explain.genotype_steps(dossier, prior, average, self._log_odds),
+            )
+        else:
+            diagnoses = diagnose(
+                links, link_posterior(self.weights.phenotype, self.facts, comparison.links), hypotheses.gene
+            )
+            steps = [(explain.GENE_PRIOR, prior - average), (explain.PHENOTYPES, diagnoses.posterior - prior)]
+        link = diagnoses.link
+        return explain.explanations(
+            self.bundle, case.patient, comparison.links, hypotheses.gene, link, self._diseases(link), steps
+        )
+
+    def _dossier(self, comparison: Comparison, hypotheses: Hypotheses) -> Dossier | None:
+        if hypotheses.genotypes is None or hypotheses.candidates is None:
+            return None
+        return compile_dossier(
+            self.weights, self.bundle, self.facts, comparison, hypotheses.genotypes, hypotheses.candidates
+        )
+
+    def _log_odds(self, features: Matrix) -> LogOdds:
+        return forest_log_odds(self.forest, self.weights.calibration, features)
+
+    def _diseases(self, link: NDArray[np.int64]) -> NDArray[np.int32]:
+        return np.where(link >= 0, self.facts.links.disease[link], -1).astype(np.int32)
 
 
 def load(name: ModelName, bundle: Bundle) -> DefaultModel:
-    return DefaultModel(bundle)
+    return DefaultModel(bundle, facts_of(bundle))

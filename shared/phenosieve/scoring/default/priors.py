@@ -15,7 +15,7 @@ _TYPICAL_OBSERVED_MISSENSE = 250
 
 
 def has_mode(modes: NDArray[np.uint16], any_of: int) -> NDArray[np.bool_]:
-    return np.not_equal(modes & np.uint16(any_of), 0)
+    return (modes & np.uint16(any_of)).astype(bool)
 
 
 def knowledge_priors(facts: Facts, summaries: Summaries) -> Matrix:

@@ -56,7 +56,7 @@ _NOTES = {
     Note.ABSENT_FROM_A_PARENT: -1.0,
 }
 # Protein-altering candidates in the exomes that the forest was trained on.
-_USUAL_HETEROZYGOTES, _USUAL_HOMOZYGOTE_RATIO = 1400, 0.4
+_USUAL_HETEROZYGOTES, _USUAL_HOMOZYGOTE_RATIO = 1200, 0.2
 
 
 def class_log_odds(

@@ -56,7 +56,7 @@ def uncalibrated(rows: Rows) -> Calibration:
 
 
 def calibrated(calibration: Calibration, rows: Rows, log_odds: LogOdds, case_weight: Weight) -> Calibration:
-    """`log_odds` come from forests that never saw the rows' genes. Unsolved exomes add rivals but no causes."""
+    """`log_odds` come from forests that never saw the rows' genes. Unsolved exomes add only rivals."""
     weight = _row_weights(rows, case_weight) * np.where(rows.is_causal, SOLVABLE_SHARE, 1)
     line = LogisticRegression(C=np.inf).fit(log_odds[:, None], rows.is_causal, weight)
     slope, intercept = line.coef_[0].astype(np.float32), line.intercept_.astype(np.float32)

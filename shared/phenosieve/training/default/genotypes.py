@@ -15,10 +15,9 @@ from phenosieve.variants.keys import allele_keys
 from phenosieve.variants.lookup import pathogenic_alleles
 
 _MISSENSE_PREFERENCE = 2.5  # ClinVar's well-reviewed alleles are more often truncating than patients' are
-_RECESSIVE = {("hom",): 0.5, ("het", "het"): 0.45, ("het",): 0.05}  # at times the second allele is missed
-_GENOTYPES = {
+_GENOTYPES: dict[DiseaseMode, dict[tuple[str, ...], float]] = {
     DiseaseMode.DOMINANT: {("het",): 1.0},
-    DiseaseMode.RECESSIVE: _RECESSIVE,
+    DiseaseMode.RECESSIVE: {("hom",): 0.5, ("het", "het"): 0.45, ("het",): 0.05},  # a second can be missed
     DiseaseMode.X_DOMINANT: {("het",): 1.0},
     DiseaseMode.X_RECESSIVE: {("hemi",): 1.0},
 }

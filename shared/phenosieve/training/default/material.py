@@ -55,11 +55,11 @@ class Material:
     def planted(self) -> list[SolvedCase]:
         """The forest's cases."""
         rng = np.random.default_rng(1)
-        published = [case for case in self.published if case.alleles]
-        known = [case for case in some_of_each_paper(published) if case.group != "novel"]
-        drawn = with_drawn_alleles(
-            self.clinical + self._simulator(rng).from_diseases(_SIMULATED), self.bundle, rng
-        )
+        published = [case for case in some_of_each_paper(self.published, 2) if case.alleles]
+        known = {case.gene: case for case in published if case.group != "novel"}.values()
+        clinical = {case.gene: case for case in self.clinical}.values()  # one for each gene
+        simulated = self._simulator(rng).from_diseases(_SIMULATED // 2)
+        drawn = with_drawn_alleles([*clinical, *simulated], self.bundle, rng)
         return [*published, *(replace(case, group=HIDDEN) for case in known), *drawn]
 
     @cached_property

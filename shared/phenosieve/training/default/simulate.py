@@ -40,9 +40,7 @@ class Simulator:
             rng.choice(ontology.parents[term])
             if rng.random() < _MADE_VAGUER and len(ontology.ancestors[term]) >= _SHALLOWEST_MADE_VAGUER
             else term
-            for term in rng.permutation(terms[seen])[
-                : most or max(2, self.sizes[rng.integers(len(self.sizes))])
-            ]
+            for term in rng.permutation(terms[seen])[: most or max(2, rng.choice(self.sizes))]
         ]
         told += list(rng.choice(diseases_of(self.bundle).terms.values, rng.binomial(len(told), _UNRELATED)))
         patient = Patient(terms=known_terms(self.bundle, [ontology.id_of(term) for term in told]))

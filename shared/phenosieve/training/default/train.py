@@ -59,10 +59,8 @@ def train(material: Material, out: Path, report: Callable[[str], None]) -> None:
     report("Fitting the allele model")
     alleles = _kept(material, "alleles", lambda: _allele_models(material))
     report("Planting cases")
-    networks = hashlib.sha256(b"".join(map(pack, [*phenotypes, *alleles]))).hexdigest()[:8]
-    cases, rows = _kept(
-        material, f"rows-{networks}", lambda: (material.planted, _rows(material, phenotypes, alleles))
-    )
+    cases = _kept(material, "cases", lambda: material.planted)
+    rows = Rows.concat([_rows(material, fold, phenotypes[fold], alleles[fold]) for fold in range(FOLDS)])
     report("Fitting the forests")
     folders = [*(fold_folder(material.scratch, fold) for fold in range(FOLDS)), out]
     weight, fold = _weights(cases, rows), np.array([case.fold for case in cases])[rows.case]
@@ -107,21 +105,25 @@ def _allele_models(material: Material) -> list[Network]:
     return [fit_alleles(examples[examples.fold != left_out]) for left_out in tracked(_LEFT_OUT, "Fitting")]
 
 
-def _rows(material: Material, phenotypes: Sequence[PhenotypeWeights], alleles: Sequence[Network]) -> Rows:
-    views, rng = (material.bundle, without_sources(material.bundle, *_BARE_TABLES)), np.random.default_rng(2)
-    makers = [
-        [RowMaker(view, phenotypes[fold], alleles[fold], material.backgrounds) for view in views]
-        for fold in range(FOLDS)
-    ]
-    made = (
-        makers[case.fold][int(rng.random() < _BARE_SHARE)].rows(number, case, material.planter, rng)
-        for number, case in enumerate(tracked(material.planted, "Planting", unit="case"))
-    )
-    return Rows.concat([rows for rows in made if rows])
+def _rows(material: Material, fold: int, phenotype: PhenotypeWeights, allele: Network) -> Rows:
+    def plant() -> Rows:
+        views, rng = (
+            (material.bundle, without_sources(material.bundle, *_BARE_TABLES)),
+            np.random.default_rng(fold),
+        )
+        makers = [RowMaker(view, phenotype, allele, material.backgrounds) for view in views]
+        made = (
+            makers[int(rng.random() < _BARE_SHARE)].rows(number, case, material.planter, rng)
+            for number, case in enumerate(tracked(material.planted, "Planting", unit="case"))
+            if case.fold == fold
+        )
+        return Rows.concat([rows for rows in made if rows])
+
+    return _kept(material, f"rows-{hashlib.sha256(pack(phenotype) + pack(allele)).hexdigest()[:8]}", plant)
 
 
 def _weights(cases: Sequence[SolvedCase], rows: Rows) -> Weight:
-    weight = np.array(case_weights(cases)) * (np.bincount(rows.case, minlength=len(cases)) > 0)
+    weight: Weight = np.array(case_weights(cases)) * (np.bincount(rows.case, minlength=len(cases)) > 0)
     groups = np.array([case.group for case in cases])
     for group, share in GROUP_SHARES.items():
         weight[groups == group] *= share * len(cases) / weight[groups == group].sum()

@@ -47,7 +47,7 @@ def similarity_of(bundle: Bundle, patient: Patient) -> Similarity:
         np.maximum.at(best, diseases.genes.values, by_disease[diseases.genes.owners()].astype(float))
         return best
 
-    return Similarity(by_gene(resnik), by_gene(phrank))
+    return Similarity(by_gene(resnik), by_gene(phrank.astype(float)))
 
 
 def _marginal_ic(bundle: Bundle) -> NDArray[np.floating]:

@@ -50,7 +50,7 @@ def evaluate(evaluation: Evaluation, bundle: Bundle, warn: Callable[[str], None]
     plantable = sum(bool(case.alleles) for case in cases)
     if exomes and plantable < len(cases):
         warn(
-            f"{len(cases) - plantable} of {len(cases)} cases have no VCF record on {bundle.info.assembly}: they are not planted."
+            f"{plantable} of {len(cases)} cases have {bundle.info.assembly} VCF records, and can be planted."
         )
     planter = Planter.of(cases, bundle, options) if exomes and plantable else None
     rivals = _rivals(bundle, warn) if planter and evaluation.baselines else {}

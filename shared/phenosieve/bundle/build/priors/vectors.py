@@ -53,7 +53,7 @@ def _project(matrix: NDArray[np.float32], disease_count: int) -> NDArray[np.floa
     basis = np.random.default_rng(0).standard_normal((matrix.shape[1], RANK), dtype=np.float32)
     for _ in range(_POWER_ITERATIONS):
         basis = np.linalg.qr(centred.T @ (centred @ basis))[0]
-    return _unit(matrix @ basis - mean @ basis) * matrix.any(axis=1)[:, None]
+    return _unit((matrix @ basis - mean @ basis) * matrix.any(axis=1, keepdims=True))
 
 
 def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
