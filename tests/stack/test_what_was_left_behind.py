@@ -1,7 +1,9 @@
 """Looks over everything that the other tests made the stack do; pytest runs this file after theirs."""
 
+import ast
 import json
 import re
+import sys
 
 import pytest
 
@@ -11,6 +13,7 @@ from phenosieve.example import EXAMPLE_TERMS
 from tests.support.cloud import everything, log_lines, small_vcf, template
 from tests.support.deployed import PATIENT
 
+ENGINE = ("case", "inheritance", "phenotype", "pipeline", "results", "scoring", "service", "variants", "vcf")
 PATIENT_DATA = re.compile(
     "|".join([PATIENT, "DHODH", "Micrognathia", r"\b720[45]\d{4}\b", *EXAMPLE_TERMS]), re.IGNORECASE
 )
@@ -74,3 +77,27 @@ def test_the_layers_fit_a_function_and_hold_no_reference_data(used):
     ]
     assert sum(path.stat().st_size for path in files) < 250 * 2**20 * 0.9
     assert not [path for path in files if path.name.endswith((".xz", ".vcf.gz"))]
+
+
+def test_the_layers_hold_whatever_the_engine_imports_however_late(used):
+    layers = [layer / "python" for layer in (used.folder / "library", dependencies_layer())]
+    engine = [path for part in ENGINE for path in (layers[0] / "phenosieve" / part).rglob("*.py")]
+    imported = {
+        name
+        for path in engine
+        for node in ast.walk(ast.parse(path.read_text()))
+        for name in _names(node)
+        if name.partition(".")[0] not in sys.stdlib_module_names
+    }
+
+    def is_there(name):
+        return any(any(layer.glob(name.replace(".", "/") + "*")) for layer in layers)
+
+    assert "onnxruntime" in imported
+    assert sorted(name for name in imported if not is_there(name)) == []
+
+
+def _names(node):
+    if isinstance(node, ast.Import):
+        return [alias.name for alias in node.names]
+    return [node.module] if isinstance(node, ast.ImportFrom) else []

@@ -16,8 +16,8 @@ from phenosieve.case.files import read_case_file, read_document
 from phenosieve.case.request import CaseRequest
 from phenosieve.errors import InputError
 from phenosieve.service.job import Failure, Job
-from phenosieve.service.messages import MAX_FILES
 
+_MOST_FILES = 40  # each takes two of a transaction's hundred writes
 _UNORDERED = (
     "Files of this name were replaced within a second, so which VCF goes with which case file "
     "cannot be told. Send them again, under a name for each patient."
@@ -105,10 +105,7 @@ class _Gathering:
         if isinstance(request, InputError):
             self.fault = request
             self._own_vcf()
-            return request
-        vcfs = [self._sibling(name, is_vcf=True) for name in request.vcf] or [self._own_vcf()]
-        table = request.frequency_table and self._sibling(request.frequency_table)
-        return request.model_copy(update={"vcf": vcfs, "frequency_table": table})
+        return request
 
     def note(self, awaited: str) -> None:
         error = self.fault and Failure.of(self.fault)
@@ -121,9 +118,9 @@ class _Gathering:
         request = read_case_file(
             text, file.name, lambda name: read_small(bucket, self.files[self._sibling(name)].file)
         )
-        if len(request.vcf) > MAX_FILES:
-            raise InputError(f"A case has at most {MAX_FILES} VCFs.", field="vcf")
-        return request
+        vcfs = [self._sibling(name, is_vcf=True) for name in request.vcf] or [self._own_vcf()]
+        table = request.frequency_table and self._sibling(request.frequency_table)
+        return request.model_copy(update={"vcf": vcfs, "frequency_table": table})
 
     def _own_vcf(self) -> str:
         return self._claim(
@@ -131,6 +128,8 @@ class _Gathering:
         )
 
     def _sibling(self, name: str, is_vcf: bool = False) -> str:
+        if len(self.files) >= _MOST_FILES:
+            raise InputError(f"A dropped case may name {_MOST_FILES} files at most.")
         keys = sibling_keys(self.case.file.key, name)
         for key in keys:
             self.inbox.ledger.want(key, self.job)

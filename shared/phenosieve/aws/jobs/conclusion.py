@@ -1,7 +1,6 @@
 """What ends a job, whatever became of its workflow. All of it is safe to repeat."""
 
 from phenosieve.aws.clients import sqs
-from phenosieve.aws.handlers import count
 from phenosieve.aws.jobs.files import JobFiles
 from phenosieve.aws.jobs.notifications import JOB_FILE, announce, end_job
 from phenosieve.aws.jobs.records import JobRecord, JobRecords
@@ -26,14 +25,12 @@ def conclude(stack: Stack, ticket: Ticket) -> None:
             )
         record = end_job(stack, ticket.job, status, failure)
     files = JobFiles(stack, ticket.owner, ticket.job)
-    if record is None or record.job.status != "succeeded":
-        # A merge may have been under way when the job failed, or was cancelled or deleted.
-        purge(
-            stack.data_bucket, files.results.prefix, keep=files.results.prefix + JOB_FILE if record else None
-        )
-    if record and not record.announced:
+    if record:
+        if record.job.status != "succeeded":  # a merge may have been under way when it ended
+            purge(stack.data_bucket, files.results.prefix, keep=files.results.prefix + JOB_FILE)
         announce(stack, record)
-        count(record.job.status)
+    if JobRecords(stack).get(ticket.job) is None:  # deleted, perhaps only just, and written to since
+        purge(stack.data_bucket, files.results.prefix)
     purge(stack.data_bucket, files.work.prefix)
 
 

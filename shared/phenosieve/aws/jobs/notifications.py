@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from phenosieve.aws.clients import events, sns
+from phenosieve.aws.handlers import count
 from phenosieve.aws.jobs.files import files_of
 from phenosieve.aws.jobs.records import JobRecord, JobRecords
 from phenosieve.aws.logs import logger
@@ -49,6 +50,7 @@ def announce(stack: Stack, record: JobRecord) -> None:
         failure, folder = job.error and job.error.kind, f"s3://{results.bucket}/{results.prefix}"
         _send(stack, Notification(**shared, id=job.position, job=job.id, failure=failure, results=folder))
     JobRecords(stack).change(job.id, lambda current: current.but(announced=True))
+    count(job.status)
     logger.info("Ended", extra={"job": job.id, "status": job.status})
 
 

@@ -31,11 +31,6 @@ class RunningJob:
     space: Workspace
 
     def case(self) -> CaseRequest:
-        for file in self.record.inputs if self.record.job.parent else ():
-            if not self.space.inputs.exists(file.name):
-                raise InputError(
-                    f"{file.name} has expired or been deleted: submit the case again.", field="vcf"
-                )
         return load_case(self.stack, self.record)
 
     def plan(self) -> Plan:
