@@ -25,16 +25,14 @@ INDEL_SHARE, TWO_ALTS_SHARE, COMMON_SHARE = 0.19, 0.02, 0.96
 WHOLE_GENOME = 5_000_000
 POOL = 30_000  # distinct tails of records: so many that compression cannot profit from their repeats
 INFO_KEYS = "AC AF AN BaseQRankSum DP ExcessHet FS MLEAC MLEAF MQ MQRankSum QD ReadPosRankSum SOR END"
-INTEGERS, LISTS = (
-    {"AC", "AN", "DP", "MLEAC", "END", "AD", "GQ", "PL", "MIN_DP"},
-    {"AC", "AF", "MLEAC", "MLEAF", "VAF", "AD", "PL"},
-)
+INTEGERS = {"AC", "AN", "DP", "MLEAC", "END", "AD", "GQ", "PL", "MIN_DP"}
+NUMBERS = {"AD": "R", "PL": "G", **dict.fromkeys(("AC", "AF", "MLEAC", "MLEAF", "VAF"), "A")}
 SNVS = [f"{ref}\t{alt}" for ref in "ACGT" for alt in "ACGT" if ref != alt]
 
 
 def header(samples):
     def definition(kind, key):
-        number, value = "." if key in LISTS else 1, "Integer" if key in INTEGERS else "Float"
+        number, value = NUMBERS.get(key, 1), "Integer" if key in INTEGERS else "Float"
         return f'##{kind}=<ID={key},Number={number},Type={"String" if key == "GT" else value},Description="">'
 
     columns = ["#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO"]

@@ -3,15 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve import __version__
+from phenosieve.columns import Ragged, Strings, strings
 from phenosieve.results.tabix import indexed_bgzf
 from phenosieve.variants.candidates import Candidates
-from phenosieve.vcf.header import SITE_COLUMNS, Header
+from phenosieve.vcf.header import FIRST_SAMPLE, SITE_COLUMNS, Header
+from phenosieve.vcf.records import fields_of
 
 RANKED_VCF_FILE = "ranked.vcf.gz"
 INDEX_FILE = f"{RANKED_VCF_FILE}.tbi"
@@ -27,8 +29,7 @@ _OUR_FIELDS = {
         "1 where the candidate is part of the genotype that gave the score",
     ),
 }
-_OUR_INFO = ";".join(f"{key}={{}}" for key in _OUR_FIELDS)
-_EARLIER_RANKING = re.compile(r"PHENOSIEVE_\w+=[^;]*;?")
+_EARLIER_RANKING = re.compile(r";?PHENOSIEVE_\w+=[^;\n]*")
 _INFO_VALUE = re.compile(r"=[^;]*")
 _IDENTIFIER = re.compile(r'[^\s,<>="]+')
 _UNDECLARED = {
@@ -48,74 +49,70 @@ def ranked_vcf(
     contributing: NDArray[np.bool_] | Sequence[bool] = (),
 ) -> dict[str, bytes]:
     """The last four run along `candidates`. With no arguments it gives a VCF without records."""
-    records: list[list[str]] = []
+    fields = np.empty((0, FIRST_SAMPLE), dtype=object)
     first = last = np.zeros(0, dtype=np.int32)
-    if candidates is not None:
-        values = (
-            list(map(str, np.asarray(rank).tolist())),
-            gene,
-            [f"{value:.6g}" for value in np.asarray(score).tolist()],
-            list(map(str, candidates.sites.alt_number.tolist())),
-            ["1" if value else "0" for value in np.asarray(contributing).tolist()],
-        )
-        groups = _rows_by_record(candidates, np.asarray(rank))
-        records = _records(candidates, groups, list(zip(*values, strict=True)))
-        first = candidates.sites.pos[[rows[0] for rows in groups]]
-        last = np.maximum(first, _ends(candidates, groups))
-    contigs = list(Counter(fields[0] for fields in records).items())
-    header = "\n".join(_header_lines(headers, samples, [name for name, _ in contigs], records)) + "\n"
-    lines = [("\t".join(fields) + "\n").encode() for fields in records]
-    return dict(
-        zip(
-            (RANKED_VCF_FILE, INDEX_FILE),
-            indexed_bgzf(header.encode(), lines, contigs, first, last),
-            strict=True,
-        )
-    )
+    ours: list[str] = []
+    if candidates is not None and len(candidates):
+        records = _rows_by_record(candidates, np.asarray(rank))
+        leading = records.values[records.offsets[:-1]]
+        fields = _fields(candidates.sites.line[leading], candidates.alleles.contig[leading])
+        first, last = candidates.sites.pos[leading], _last_positions(candidates, records)
+        columns = (rank, gene, score, candidates.sites.alt_number, np.asarray(contributing, dtype=np.uint8))
+        ours = _our_info(records, *(np.asarray(column)[records.values] for column in columns))
+    contigs = list(Counter(fields[:, 0].tolist()).items())
+    header = "\n".join(_header_lines(headers, samples, [name for name, _ in contigs], fields)) + "\n"
+    infos = zip(fields[:, _INFO].tolist(), ours, strict=True)
+    fields[:, _INFO] = [own if info in ("", ".") else f"{info};{own}" for info, own in infos]
+    lines = [f"{line}\n".encode() for line in map("\t".join, zip(*fields.T.tolist(), strict=True))]
+    files = indexed_bgzf(header.encode(), lines, contigs, first, last)
+    return dict(zip((RANKED_VCF_FILE, INDEX_FILE), files, strict=True))
 
 
-def _rows_by_record(candidates: Candidates, rank: NDArray[np.integer]) -> list[list[int]]:
-    """In the order of the genome."""
+def _rows_by_record(candidates: Candidates, rank: NDArray[np.integer]) -> Ragged:
+    """Records in the order of the genome, and each one's rows by rank."""
     sites = candidates.sites
-    rows: dict[str, list[int]] = {}
     order = np.lexsort((sites.alt_number, rank, sites.pos, candidates.alleles.contig))
-    for row, line in zip(order.tolist(), sites.line[order].tolist(), strict=True):
-        rows.setdefault(line, []).append(row)
-    return list(rows.values())
+    numbers: dict[str, int] = {}
+    record = [numbers.setdefault(line, len(numbers)) for line in sites.line[order].tolist()]
+    return Ragged.from_pairs(np.array(record), order, len(numbers))
 
 
-def _ends(candidates: Candidates, groups: list[list[int]]) -> NDArray[np.int32]:
+def _last_positions(candidates: Candidates, records: Ragged) -> NDArray[np.int32]:
     sites = candidates.sites
     written = sites.pos + np.fromiter(map(len, sites.ref.tolist()), np.int32, len(sites)) - 1
-    ends = np.maximum(written, candidates.alleles.end).tolist()
-    return np.array([max(map(ends.__getitem__, rows)) for rows in groups], dtype=np.int32)
+    return records.reduce(np.maximum, np.maximum(written, candidates.alleles.end)[records.values])
 
 
-def _records(
-    candidates: Candidates, groups: list[list[int]], values: list[tuple[str, ...]]
-) -> list[list[str]]:
-    lines, contigs = candidates.sites.line.tolist(), candidates.alleles.contig.tolist()
-    records = []
-    for _, of_contig in groupby(groups, lambda rows: contigs[rows[0]]):
-        name = None  # two VCFs may spell one contig in two ways, and an index allows one
-        for rows in of_contig:
-            fields = lines[rows[0]].split("\t", _FORMAT + 1)
-            fields[0] = name = name or fields[0].strip()
-            ours = (
-                values[rows[0]]
-                if len(rows) == 1
-                else map(",".join, zip(*(values[row] for row in rows), strict=True))
-            )
-            info = (
-                _EARLIER_RANKING.sub("", fields[_INFO]) if "PHENOSIEVE_" in fields[_INFO] else fields[_INFO]
-            )
-            fields[_INFO] = ("" if info in ("", ".") else info.rstrip(";") + ";") + _OUR_INFO.format(*ours)
-            records.append(fields)
-    return records
+def _fields(lines: Strings, contig: NDArray[np.uint8]) -> Strings:
+    fields = fields_of(lines.tolist())
+    # Two VCFs may spell one contig in two ways, and an index allows one.
+    _, first, same = np.unique(contig, return_index=True, return_inverse=True)
+    fields[:, 0] = strings(map(str.strip, fields[first, 0]))[same]
+    infos = "\n".join(fields[:, _INFO].tolist())
+    if "PHENOSIEVE_" in infos:
+        fields[:, _INFO] = _EARLIER_RANKING.sub("", infos).split("\n")
+    return fields
+
+
+def _our_info(records: Ragged, *columns: NDArray[Any]) -> list[str]:
+    """`columns` run along the records' rows, in the order of `_OUR_FIELDS`."""
+    shared = np.flatnonzero(records.lengths() > 1)
+    bounds = list(zip(records.offsets[shared].tolist(), records.offsets[shared + 1].tolist(), strict=True))
+    joined = []
+    for key, column in zip(_OUR_FIELDS, columns, strict=True):
+        values, same = np.unique(column, return_inverse=True)
+        spelled = strings(
+            f"{value:.6g}" if isinstance(value, float) else str(value) for value in values.tolist()
+        )
+        texts = spelled[same].tolist()
+        of_record = (f"{key}=" + spelled)[same[records.offsets[:-1]]]
+        of_record[shared] = [f"{key}={','.join(texts[a:b])}" for a, b in bounds]
+        joined.append(of_record.tolist())
+    return list(map(";".join, zip(*joined, strict=True)))
 
 
 def _header_lines(
-    headers: Sequence[Header], samples: Sequence[str], contigs: list[str], records: list[list[str]]
+    headers: Sequence[Header], samples: Sequence[str], contigs: list[str], records: Strings
 ) -> Iterator[str]:
     """Only definitions are carried over, and each is written anew: an input's header may be malformed."""
     yield "##fileformat=VCFv4.2"
@@ -124,13 +121,22 @@ def _header_lines(
     for name in contigs:
         length = declared.get(name, {}).get("length", "")
         yield f"##contig=<ID={name},length={length}>" if length.isdecimal() else f"##contig=<ID={name}>"
-    info_shapes = set(_INFO_VALUE.sub("", ";\n;".join(fields[_INFO] for fields in records)).split("\n"))
-    yield from _definitions("FILTER", _names((fields[_FILTER] for fields in records), ";"), headers)
-    yield from _definitions("INFO", _names(info_shapes, ";") - _OUR_FIELDS.keys(), headers)
+    yield from _definitions("FILTER", _names(records[:, _FILTER].tolist(), ";"), headers)
+    yield from _definitions("INFO", _info_keys(records[:, _INFO].tolist(), headers), headers)
     for key, (kind, description) in _OUR_FIELDS.items():
         yield f'##INFO=<ID={key},Number=.,Type={kind},Description="{description}">'
-    yield from _definitions("FORMAT", _names((fields[_FORMAT] for fields in records), ":"), headers)
+    yield from _definitions("FORMAT", _names(records[:, _FORMAT].tolist(), ":"), headers)
     yield "\t".join((*SITE_COLUMNS, "FORMAT", *samples) if samples else SITE_COLUMNS)
+
+
+def _info_keys(infos: list[str], headers: Sequence[Header]) -> set[str]:
+    """Those declared and those used. Of INFO columns that differ only in their numbers, one is looked at."""
+    shapes = "\n".join(infos).encode().translate(None, b"0123456789.-").split(b"\n")
+    used = (_INFO_VALUE.sub("", info) for info in dict(zip(shapes, infos, strict=False)).values())
+    return (
+        _names([*used, *(key for header in headers for key in header.declared("INFO"))], ";")
+        - _OUR_FIELDS.keys()
+    )
 
 
 def _names(lists: Iterable[str], separator: str) -> set[str]:

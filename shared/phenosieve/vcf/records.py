@@ -41,7 +41,7 @@ def split_alleles(
     key: str, lines: Sequence[str], source: int = 0, normal_copies: NormalCopies = _diploid
 ) -> SplitAlleles:
     """`normal_copies` gives [rows, samples] for contigs and positions."""
-    fields = _fields(lines)
+    fields = fields_of(lines)
     alt = strings(",".join(fields[:, 4]).split(",") if lines else ())
     counts = np.ones(len(lines), dtype=np.int64)
     if len(alt) > len(lines):
@@ -67,7 +67,7 @@ def split_alleles(
     return SplitAlleles(alleles, sites, counts[record].astype(np.int16), rest, fault)
 
 
-def _fields(lines: Sequence[str]) -> Strings:
+def fields_of(lines: Sequence[str]) -> Strings:
     """[lines, columns], for lines that all have as many columns."""
     if not lines:
         return np.empty((0, FIRST_SAMPLE), dtype=object)
