@@ -94,8 +94,12 @@ class Texts:
 
     @classmethod
     def of(cls, values: Iterable[str]) -> Self:
-        encoded = [value.encode() for value in values]
-        return cls(offsets_of(list(map(len, encoded))), np.frombuffer(b"".join(encoded), dtype=np.uint8))
+        texts = list(values)
+        joined = "".join(texts)
+        lengths = np.fromiter(
+            map(len, texts if joined.isascii() else map(str.encode, texts)), np.int64, len(texts)
+        )
+        return cls(offsets_of(lengths), np.frombuffer(joined.encode(), dtype=np.uint8))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -104,8 +108,11 @@ class Texts:
         return self.utf8[self.offsets[row] : self.offsets[row + 1]].tobytes().decode()
 
     def tolist(self) -> list[str]:
-        blob = self.utf8.tobytes()
-        return [blob[start:stop].decode() for start, stop in pairwise(self.offsets.tolist())]
+        blob, bounds = self.utf8.tobytes(), pairwise(self.offsets.tolist())
+        if blob.isascii():
+            text = blob.decode()
+            return [text[start:stop] for start, stop in bounds]
+        return [blob[start:stop].decode() for start, stop in bounds]
 
 
 @dataclass(frozen=True)
@@ -132,7 +139,7 @@ def flatten(table: Any, prefix: str = "") -> dict[str, NDArray[Any]]:
     for field in fields(table):
         value = getattr(table, field.name)
         if isinstance(value, np.ndarray) and value.dtype == object:
-            value = Texts.of(value)
+            value = Texts.of(value.tolist())
         if is_dataclass(value):
             arrays |= flatten(value, f"{prefix}{field.name}.")
         else:

@@ -1,5 +1,6 @@
 """The `phenosieve` command."""
 
+import gc
 import os
 from importlib import import_module
 from typing import Any
@@ -66,4 +67,6 @@ def cli() -> None:
 def main() -> None:
     # Work is shared out by process; a BLAS thread pool would only slow each one's start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Nearly all that a run allocates lives to its end, so looking for cycles often is time lost.
+    gc.set_threshold(200_000)
     cli()

@@ -1,9 +1,9 @@
 """What changed between two rankings of one case, and why."""
 
-import csv
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from phenosieve.case.patient import Term
@@ -48,10 +48,14 @@ class _Ranking:
 
 
 def compare_results(old_results: Store, new_results: Store) -> Changes:
-    old, new = _read(old_results), _read(new_results)
+    old_genes, new_genes = (
+        islice(_rows(results, GENES_FILE), _COMPARED) for results in (old_results, new_results)
+    )
+    compared = dict.fromkeys(row["gene"] for row in (*new_genes, *old_genes))
+    old, new = _read(old_results, compared), _read(new_results, compared)
     before, after = old.result.patient.terms, new.result.patient.terms
     genes = []
-    for gene in dict.fromkeys([*new.top(_COMPARED), *old.top(_COMPARED)]):
+    for gene in compared:
         reasons = [*_link_changes(gene, old, new), *_variant_changes(gene, old, new)]
         if reasons or old.rank(gene) != new.rank(gene):
             reasons = reasons or list(_case_changes(old.result, new.result))
@@ -72,14 +76,19 @@ def _headline(ranking: _Ranking) -> tuple[object, ...]:
     return ranking.top(1), set(ranking.top(TOP_CANDIDATES)), ranking.result.strong_candidate
 
 
-def _read(results: Store) -> _Ranking:
-    def rows(name: str) -> Iterator[dict[str, str]]:
-        return csv.DictReader(results.read(name).decode().split("\n"), delimiter="\t", quoting=csv.QUOTE_NONE)
+def _rows(results: Store, name: str, genes: Container[str] | None = None) -> Iterator[dict[str, str]]:
+    header, *lines = results.read(name).decode().removesuffix("\n").split("\n")
+    columns = header.split("\t")
+    for line in lines:
+        if genes is None or line.split("\t", 2)[1] in genes:
+            yield dict(zip(columns, line.split("\t"), strict=True))
 
+
+def _read(results: Store, compared: Container[str]) -> _Ranking:
     variants: dict[str, dict[str, dict[str, str]]] = defaultdict(dict)
-    for row in rows(VARIANTS_FILE):
+    for row in _rows(results, VARIANTS_FILE, compared):
         variants[row["gene"]]["{chrom}:{pos} {ref}>{alt}".format_map(row)] = row
-    genes = {row["gene"]: row for row in rows(GENES_FILE)}
+    genes = {row["gene"]: row for row in _rows(results, GENES_FILE, compared)}
     return _Ranking(Result.model_validate_json(results.read(RESULT_FILE)), genes, variants)
 
 

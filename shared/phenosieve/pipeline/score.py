@@ -7,8 +7,10 @@ from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
 from phenosieve.case.patient import Case
-from phenosieve.columns import pack, unpack
+from phenosieve.columns import distinct, pack, unpack
+from phenosieve.inheritance.checks import with_genetic_sex
 from phenosieve.inheritance.fit import Fit, fit_genotypes
+from phenosieve.inheritance.traits import gene_traits
 from phenosieve.pipeline.gather import GATHERED_KEY, Gathered, gather, load_gathered, save_gathered
 from phenosieve.pipeline.plan import Plan
 from phenosieve.pipeline.similarity import load_similarities
@@ -30,8 +32,10 @@ def score(space: Workspace, plan: Plan) -> None:
     bundle, case = space.open_bundle(plan.assembly), plan.case
     model = load_model(case.options.model, bundle)
     if plan.vcfs:
-        candidates = _gathered(space, plan).candidates
-        fit = fit_genotypes(candidates, case, bundle.info.assembly, model.allele_strength(candidates))
+        gathered = _gathered(space, plan)
+        candidates, sexed = gathered.candidates, with_genetic_sex(gathered.tally, case)
+        strength = model.allele_strength(candidates)
+        fit = fit_genotypes(candidates, sexed, bundle.info.assembly, strength, gene_traits(bundle))
         space.work.write(_FIT_KEY, pack(fit))
         hypotheses = Hypotheses(fit.genotypes.gene, fit.genotypes, candidates)
     else:
@@ -58,6 +62,6 @@ def _gathered(space: Workspace, plan: Plan) -> Gathered:
 
 def _genes_asked_for(bundle: Bundle, case: Case, model: Model) -> NDArray[np.int32]:
     if not case.intervals:
-        return np.unique(np.array(case.panel, dtype=np.int32)) if case.panel else model.rankable_genes()
-    inside = np.unique(np.concatenate([genes_in(bundle, i.contig, i.first, i.last) for i in case.intervals]))
+        return distinct(np.array(case.panel, dtype=np.int32)) if case.panel else model.rankable_genes()
+    inside = distinct(np.concatenate([genes_in(bundle, i.contig, i.first, i.last) for i in case.intervals]))
     return (np.intersect1d(inside, case.panel) if case.panel else inside).astype(np.int32)

@@ -13,6 +13,7 @@ _LONGEST = np.max(list(CONTIG_LENGTHS.values()), axis=0)
 _CONTIG_START = offsets_of(_LONGEST + 2)
 _BASE_CODE = np.full(256, 4, dtype=np.uint32)
 _BASE_CODE[list(b"ACGTacgt")] = [0, 1, 2, 3] * 2
+LAST_SNV_SPELLING = 4
 _SPELLED_BASES = 11  # of REF and ALT together: 22 bits, below two lengths of 4 bits
 _HASHED = 1 << 31
 _KEY_SEED, _DIGEST_SEED = 1 << 62, 1 << 63

@@ -12,7 +12,7 @@ from phenosieve.variants import shards
 from phenosieve.variants.alleles import Alleles, Kind
 from phenosieve.variants.evidence import PREDICTORS, ClinVarClass, Evidence
 from phenosieve.variants.exceptions import frequency_exceptions
-from phenosieve.variants.keys import allele_keys, digests, is_hashed
+from phenosieve.variants.keys import LAST_SNV_SPELLING, allele_keys, digests, is_hashed
 from phenosieve.variants.respell import leftmost_spellings
 
 PATHOGENIC_TABLE = "alleles/pathogenic"
@@ -84,15 +84,14 @@ def _as_listed(bundle: Bundle, alleles: Alleles) -> tuple[Alleles, NDArray[np.ui
 
     Without DNA an indel cannot be shifted left, so each spelling that it may have there is tried in turn.
     """
-    rows, others = leftmost_spellings(bundle, alleles)
-    spellings = Alleles.concat([alleles, others]) if len(rows) else alleles
-    keys = np.where(spellings.kind == Kind.SMALL, allele_keys(spellings), np.uint64(0))
-    frequency = frequency_of(bundle, keys)
-    if bundle.has("alleles/frequency"):
-        long, steps = _find_long(bundle, "frequency", spellings, keys)
-        frequency[long] = FREQUENCY_STEPS[steps]
+    keys, frequency = _keys_and_frequency(bundle, alleles)
+    unlisted = np.flatnonzero(np.isnan(frequency) & (keys.astype(np.uint32) > LAST_SNV_SPELLING))
+    rows, others = leftmost_spellings(bundle, alleles[unlisted])
     if not len(rows):
         return alleles, keys, frequency
+    rows, (other_keys, other_frequency) = unlisted[rows], _keys_and_frequency(bundle, others)
+    spellings = Alleles.concat([alleles, others])
+    keys, frequency = np.concatenate((keys, other_keys)), np.concatenate((frequency, other_frequency))
     tried = np.concatenate((rows, len(alleles) + np.arange(len(rows))))
     records = np.zeros(len(tried), CLINVAR_RECORD)
     _fill(records, bundle, "clinvar", spellings[tried], keys[tried])
@@ -101,6 +100,15 @@ def _as_listed(bundle: Bundle, alleles: Alleles) -> tuple[Alleles, NDArray[np.ui
     chosen = np.arange(len(alleles))
     chosen[respelled] = tried[listed[first]]
     return spellings[chosen], keys[chosen], frequency[chosen]
+
+
+def _keys_and_frequency(bundle: Bundle, alleles: Alleles) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
+    keys = np.where(alleles.kind == Kind.SMALL, allele_keys(alleles), np.uint64(0))
+    frequency = frequency_of(bundle, keys)
+    if bundle.has("alleles/frequency"):
+        long, steps = _find_long(bundle, "frequency", alleles, keys)
+        frequency[long] = FREQUENCY_STEPS[steps]
+    return keys, frequency
 
 
 def _fill(into: NDArray[Any], bundle: Bundle, table: str, alleles: Alleles, keys: NDArray[np.uint64]) -> None:
