@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements/pins.txt
+# An editable install has no bytecode, and Python may be set not to write any.
+COMPILE := $(BIN)/python -m compileall -q shared
 
 ASSEMBLY ?= GRCh38
 HPO ?= 2026-06-06
@@ -39,6 +41,7 @@ bundle: .venv/.build
 	$(BIN)/phenosieve train --bundle "$(OUT)"
 
 bench: .venv/.dev
+	$(COMPILE)
 	$(BIN)/python -m tests.benchmarks
 
 schema: .venv/.runtime
@@ -57,12 +60,15 @@ $(BIN)/python:
 
 .venv/.runtime: pyproject.toml requirements/pins.txt | $(BIN)/python
 	$(PIP) --editable .
+	$(COMPILE)
 	@touch $@
 
 .venv/.build: pyproject.toml requirements/pins.txt | $(BIN)/python
 	$(PIP) --editable '.[build]'
+	$(COMPILE)
 	@touch .venv/.runtime $@
 
 .venv/.dev: pyproject.toml requirements/pins.txt requirements/dev.in | $(BIN)/python
 	$(PIP) --editable '.[build]' --requirement requirements/dev.in
+	$(COMPILE)
 	@touch .venv/.runtime .venv/.build $@

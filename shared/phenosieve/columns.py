@@ -1,18 +1,22 @@
 """Frozen dataclasses of NumPy arrays, and how they are stored."""
 
 import io
+from ast import literal_eval
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, pairwise
+from mmap import mmap
 from typing import Any, Self, TypeVar, get_type_hints
 
 import numpy as np
+from numpy.lib.format import descr_to_dtype
 from numpy.typing import NDArray
 
 T = TypeVar("T")
 Strings = NDArray[np.object_]
 Rows = NDArray[np.integer] | NDArray[np.bool_] | slice
+_NPY_PREAMBLE = 10  # the magic string, the version and the length of the header
 
 
 def strings(values: Iterable[str]) -> Strings:
@@ -172,8 +176,30 @@ def pack_arrays(arrays: Mapping[str, NDArray[Any]]) -> bytes:
 
 
 def unpack_arrays(data: bytes) -> dict[str, NDArray[Any]]:
-    buffer = io.BytesIO(data)
-    return {name: np.load(buffer) for name in np.load(buffer).tolist()}
+    names, end = view_npy(data)
+    arrays = {}
+    for name in names.tolist():
+        view, end = view_npy(data, end)
+        arrays[name] = view.copy()
+    return arrays
+
+
+def view_npy(buffer: bytes | mmap, start: int = 0) -> tuple[NDArray[Any], int]:
+    """The array of a `.npy` file in place, and where it ends. `np.load` is slow for hundreds."""
+    header_start = start + _NPY_PREAMBLE
+    data_start = header_start + int.from_bytes(buffer[header_start - 2 : header_start], "little")
+    shape, dtype, in_columns = _npy_header(buffer[header_start:data_start])
+    array = np.ndarray(shape, dtype, buffer, data_start, order="F" if in_columns else "C")
+    return array, data_start + array.nbytes
+
+
+@lru_cache(maxsize=1024)
+def _npy_header(text: bytes) -> tuple[tuple[int, ...], np.dtype[Any], bool]:
+    header = literal_eval(text.decode("latin-1"))
+    dtype = descr_to_dtype(header["descr"])
+    if dtype.hasobject:
+        raise ValueError("An array of objects cannot be read in place.")
+    return header["shape"], dtype, header["fortran_order"]
 
 
 def pack(table: Any) -> bytes:

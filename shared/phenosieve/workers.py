@@ -13,10 +13,13 @@ def core_count() -> int:
 
 
 @contextmanager
-def worker_pool(workers: int) -> Iterator[Executor]:
-    """Forked processes, which inherit all that is loaded; threads where forking is not safe."""
+def worker_pool(workers: int, apart: bool = False) -> Iterator[Executor]:
+    """Forked processes, which inherit all that is loaded; threads where forking is not safe.
+
+    A single worker is a thread too, unless it is to run `apart`, beside work of the caller's own.
+    """
     pool: Executor
-    if workers > 1 and sys.platform == "linux" and threading.active_count() == 1:
+    if (workers > 1 or apart) and sys.platform == "linux" and threading.active_count() == 1:
         from concurrent.futures import ProcessPoolExecutor
         from multiprocessing import get_context
 

@@ -4,14 +4,14 @@ import json
 import os
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.info import FORMAT_VERSION, INFO_FILE, BundleInfo
-from phenosieve.columns import assemble
+from phenosieve.columns import assemble, view_npy
 from phenosieve.errors import InputError
 
 T = TypeVar("T")
@@ -20,6 +20,8 @@ FetchRanges = Callable[[str, Sequence[tuple[int, int]]], list[bytes]]
 
 # Spans this close are fetched as one range: a request costs more than the bytes between them.
 _NEAR = 1 << 17
+# Smaller arrays are read whole: each map holds a file open, and macOS allows a process only 256.
+_MAPPED_FROM = 1 << 18
 
 
 class Bundle:
@@ -86,8 +88,9 @@ class Bundle:
 
     def table(self, kind: type[T], name: str) -> T:
         def array(column: str) -> NDArray[Any]:
-            # A plain view: slicing np.memmap itself is several times slower.
-            return np.asarray(np.load(self._intact(f"{name}/{column}.npy"), mmap_mode="r"))
+            with self._intact(f"{name}/{column}.npy").open("rb", buffering=0) as file:
+                is_small = os.fstat(file.fileno()).st_size < _MAPPED_FROM
+                return view_npy(file.read() if is_small else mmap(file.fileno(), 0, access=ACCESS_READ))[0]
 
         def load() -> T:
             if self._fetch:

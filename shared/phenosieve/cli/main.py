@@ -67,6 +67,11 @@ def cli() -> None:
 def main() -> None:
     # Work is shared out by process; a BLAS thread pool would only slow each one's start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Looking for pydantic's plugins reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # Nearly all that a run allocates lives to its end, so looking for cycles often is time lost.
     gc.set_threshold(200_000)
-    cli()
+    try:
+        cli()
+    finally:
+        gc.freeze()  # or the interpreter searches it all once more as it exits

@@ -54,7 +54,9 @@ def best_match(ontology: Ontology, lineage: Lineage, profile: NDArray[np.int32])
     """The profile's term nearest to a query term, and the ancestor that they share."""
     above = ontology.ancestors.take(profile)
     depth = ontology.ancestors.offsets[lineage.ancestors + 1] - ontology.ancestors.offsets[lineage.ancestors]
-    shared = np.flatnonzero(np.isin(lineage.ancestors, above.values) & (lineage.ic > 0))
+    is_above = np.zeros(len(ontology), dtype=bool)
+    is_above[above.values] = True
+    shared = np.flatnonzero(is_above[lineage.ancestors] & (lineage.ic > 0))
     if not len(shared):
         return None
     best = shared[np.lexsort((depth[shared], lineage.ic[shared]))[-1]]

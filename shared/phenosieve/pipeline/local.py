@@ -1,16 +1,14 @@
 """The runner that calls the stages on this machine."""
 
 from collections.abc import Callable
-from concurrent.futures import as_completed
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from phenosieve.case.request import CaseRequest
 from phenosieve.pipeline.annotate import annotate
 from phenosieve.pipeline.folder import staged_workspace, with_local_files
-from phenosieve.pipeline.merge import merge
 from phenosieve.pipeline.plan import Plan
-from phenosieve.pipeline.score import score
-from phenosieve.pipeline.similarity import similarity
 from phenosieve.pipeline.split import split
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.results.model import Result
@@ -43,18 +41,20 @@ def run_plan(
     total, workers = 0 if annotated else len(plan.chunks), threads or core_count()
     report = on_progress or (lambda stage, done, total: None)
     report("annotate", 0, total)
-    if workers == 1 or not total:
+    with ExitStack() as stack:
+        if workers > 1 and total:
+            pool = stack.enter_context(worker_pool(min(workers, total), apart=True))
+            annotating = pool.map(partial(annotate, space, plan), range(total))
+        else:
+            annotating = map(partial(annotate, space, plan), range(total))
+        # Imported only now, while the workers are busy: this takes as long as reading an exome.
+        from phenosieve.pipeline.merge import merge
+        from phenosieve.pipeline.score import score
+        from phenosieve.pipeline.similarity import similarity
+
         similarity(space, plan)
-        for chunk in range(total):
-            annotate(space, plan, chunk)
-            report("annotate", chunk + 1, total)
-    else:
-        with worker_pool(min(workers, total + 1)) as pool:
-            running = [pool.submit(annotate, space, plan, chunk) for chunk in range(total)]
-            similarity(space, plan)
-            for done, finished in enumerate(as_completed(running), 1):
-                finished.result()
-                report("annotate", done, total)
+        for done, _ in enumerate(annotating, 1):
+            report("annotate", done, total)
     report("score", total, total)
     score(space, plan)
     report("merge", total, total)
