@@ -13,10 +13,13 @@ from typing import Any
 
 from infra.local_stack.emulator import emulator
 from infra.local_stack.tools import ROOT, dependencies_layer, library_layer, mounted, sam_command
-from phenosieve.aws.clients import s3, sns, sqs
+from phenosieve.aws.clients import s3, session, sns, sqs
 from phenosieve.aws.stack import Stack, named_stack
 
 STACK_NAME = "phenosieve"
+# Each worker is a process here. Intake and Notify have no limit: the emulator loses an event that is
+# throttled, where AWS queues it.
+_WORKERS = {"Split": 2, "Annotate": 3, "Similarity": 2, "Score": 2, "Merge": 2, "Api": 4}
 _MACHINES = "infra/statemachines"
 _THROTTLED = ("Lambda.TooManyRequestsException", "Lambda.Unknown")  # AWS's name for it, and the emulator's
 
@@ -35,8 +38,9 @@ def local_stack(
     with tempfile.TemporaryDirectory(prefix="phenosieve-stack-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
         template = _built_template(folder, dependencies, library_layer(folder / "library"))
-        with emulator(folder, {"LAMBDA_ACCOUNT_CONCURRENCY": "6", **(emulator_settings or {})}):
+        with emulator(folder, {"LAMBDA_ACCOUNT_CONCURRENCY": "1000", **(emulator_settings or {})}):
             _deploy(sam, template, parameters or {})
+            _limit_workers()
             yield LocalStack(named_stack(STACK_NAME), folder)
 
 
@@ -70,6 +74,21 @@ def _deploy(sam: list[str], template: Path, parameters: Mapping[str, object]) ->
     )
     if done.returncode:
         raise RuntimeError(f"sam deploy failed:\n{done.stdout[-4000:]}{done.stderr[-4000:]}")
+
+
+def function_name(logical_name: str) -> str:
+    names = (
+        function["FunctionName"] for function in session().client("lambda").list_functions()["Functions"]
+    )
+    return next(name for name in names if f"-{logical_name}-" in name)
+
+
+def _limit_workers() -> None:
+    functions = session().client("lambda")
+    for name, most in _WORKERS.items():
+        functions.put_function_concurrency(
+            FunctionName=function_name(name), ReservedConcurrentExecutions=most
+        )
 
 
 def subscribed_queue(topic_arn: str, name: str, only: Mapping[str, list[str]] | None = None) -> str:

@@ -50,7 +50,7 @@ def main(bundle, *cases):
     for name, _, vcf in (case.partition("=") for case in cases):
         with tempfile.TemporaryDirectory() as folder:
             (faults := Path(folder, "faults")).mkdir()
-            with deployed(Bundle.open(Path(bundle)), faults, LAMBDA_ACCOUNT_CONCURRENCY="3") as cloud:
+            with deployed(Bundle.open(Path(bundle)), faults) as cloud:
                 runs += [measure(cloud, name, Path(vcf), is_cold) for is_cold in (True, False)]
     USAGE_FILE.write_bytes(RUNS.dump_json(runs) + b"\n")
 

@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from infra.local_stack.emulator import eventually
+from phenosieve.aws.transfer import ApiError
 from phenosieve.case.request import CaseRequest
 from phenosieve.example import EXAMPLE_TERMS
 from tests.support.cloud import small_vcf
@@ -9,8 +10,17 @@ from tests.support.deployed import deployed
 JOBS = 50
 
 
+def submit(cloud, case):
+    """As a portal would: throttled for longer than the client waits, it tries again with the same key."""
+    try:
+        return cloud.client.submit(case, key=case.id)
+    except ApiError as error:
+        assert error.status == 429
+        return None
+
+
 def test_fifty_jobs_at_once_each_get_their_own_result(starter37, tmp_path):
-    """Half are dropped and half submitted, on an account that runs six functions at a time."""
+    """Half are dropped and half submitted, and most calls are throttled at first."""
     (tmp_path / "faults").mkdir()
     with deployed(starter37, tmp_path / "faults") as cloud:
 
@@ -21,7 +31,7 @@ def test_fifty_jobs_at_once_each_get_their_own_result(starter37, tmp_path):
             if number % 2:
                 cloud.drop(case.id, vcf.read_bytes(), hpo=case.hpo)
             else:
-                cloud.client.submit(case)
+                eventually(lambda: submit(cloud, case), 1500)
             return case
 
         with ThreadPoolExecutor(JOBS) as pool:

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from infra.local_stack.deployment import subscribed_queue
+from infra.local_stack.deployment import function_name, subscribed_queue
 from infra.local_stack.emulator import eventually
 from phenosieve.aws.clients import s3, session, workflows
 from phenosieve.aws.jobs.records import JobRecords
@@ -13,11 +13,6 @@ from phenosieve.example import EXAMPLE_TERMS
 from phenosieve.pipeline.local import run_case
 from tests.support.cloud import Mailbox, drop, small_vcf, versions_under
 from tests.support.deployed import PATIENT
-
-
-def function_name(logical):
-    listed = session().client("lambda").list_functions()["Functions"]
-    return next(function["FunctionName"] for function in listed if f"-{logical}-" in function["FunctionName"])
 
 
 @contextmanager
@@ -37,7 +32,7 @@ def rank_example(cloud, miller_vcf, name):
     cloud.drop(f"{PATIENT} run/{name}", miller_vcf.read_bytes())
     job_id = cloud.dropped(name)
     result = cloud.assert_ranked_as_locally(job_id, CaseRequest(vcf=[str(miller_vcf)], hpo=EXAMPLE_TERMS))
-    assert result.genes[0].gene == "DHODH"
+    assert (result.genes[0].gene, result.genes[0].inheritance) == ("DHODH", "AR_COMP_HET")
     return JobRecords(cloud.stack).get(job_id)
 
 

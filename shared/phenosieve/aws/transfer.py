@@ -19,11 +19,13 @@ OnBytes = Callable[[int], object]
 
 # Every call of the API is safe to repeat, given an idempotency key where it takes one.
 _RETRY = urllib3.Retry(
-    total=5,
+    total=10,
+    connect=3,
     allowed_methods=None,
     status_forcelist=(429, 500, 502, 504),
     backoff_factor=0.3,
-    backoff_jitter=0.5,
+    backoff_max=10,
+    backoff_jitter=1,
     raise_on_status=False,
 )
 _BLOCK = 1 << 20
