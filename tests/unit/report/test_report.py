@@ -84,6 +84,15 @@ def test_a_faint_match_is_not_shown_as_one():
     assert "short tail" not in text
 
 
+@pytest.mark.parametrize(
+    ("ratio", "counted"),
+    [(0.4, "Matches 1 of 3 terms (1 by a related term)."), (-0.1, "Matches 0 of 3 terms.")],
+)
+def test_a_related_term_that_speaks_against_the_disease_is_no_match(ratio, counted):
+    explanation = {"matches": [match(JAW, SEIZURE, 0.8, contribution=ratio)]}
+    assert counted in Parsed(trio_result(genes=[gene(1, "DHODH", 0.9, explanation=explanation)])).text
+
+
 def test_a_hidden_clinvar_record_is_not_called_absent():
     assert "not listed hidden" in Parsed(trio_result(options={"blind_clinvar": True})).text
 

@@ -30,9 +30,15 @@ class TermRow:
 
     def grade(self, species: str) -> str:
         similarity = self.similarity(species)
-        if similarity >= CLOSE_MATCH:
-            return "same" if similarity > 0.995 else "close"
+        if similarity > 0.995:
+            return "same"
+        # Opposites, such as microcephaly and macrocephaly, are close in the ontology.
+        if similarity >= CLOSE_MATCH and (self.matches[species].contribution or 0) >= 0:
+            return "close"
         return "distant" if similarity else "none"
+
+    def is_matched(self, species: str) -> bool:
+        return self.grade(species) in ("same", "close")
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,11 @@ class GeneSummary:
         """Those whose models of the gene have phenotypes, but none like the patient's."""
         compared = {match.species for match in self.gene.explanation.matches if match.matched_term}
         return [species for species in ORGANISMS if species in compared and species not in self.species]
+
+    @property
+    def only_related(self) -> int:
+        """How many of the human matches are to another term than the patient's."""
+        return sum(row.grade("human") == "close" for row in self.rows)
 
     @property
     def has_ratios(self) -> bool:
@@ -93,9 +104,10 @@ class GeneSummary:
         for variant in gene.variants:
             found += [wording.position(variant), variant.hgvs_c or "", variant.hgvs_p or ""]
             found += map(wording.words, variant.consequence)
-        for match in gene.explanation.matches:
-            if match.matched_term and match.similarity >= CLOSE_MATCH:
-                found += [match.patient_term.id, match.patient_term.label, match.matched_term.label]
+        for row in self.rows:
+            for species, match in row.matches.items():
+                if match.matched_term and row.is_matched(species):
+                    found += [row.term.id, row.term.label, match.matched_term.label]
         return " ".join(dict.fromkeys(found))
 
 
@@ -115,9 +127,7 @@ def _summarise(gene: GeneResult, terms: list[Term]) -> GeneSummary:
     for match in sorted(gene.explanation.matches, key=lambda match: match.similarity):
         by_term.setdefault(match.patient_term.id, {})[match.species] = match
     rows = [TermRow(term, by_term[term.id]) for term in terms]
-    matched = {
-        species: sum(row.similarity(species) >= CLOSE_MATCH for row in rows) for species in _LEAST_SHOWN
-    }
+    matched = {species: sum(row.is_matched(species) for row in rows) for species in _LEAST_SHOWN}
     human = ["human"] if any("human" in row.matches for row in rows) else []
     return GeneSummary(
         gene,
