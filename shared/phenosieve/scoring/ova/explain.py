@@ -6,18 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.case.patient import Term
 from phenosieve.genes import genes_of
 from phenosieve.phenotype.information import BundleICTables, ic_of
 from phenosieve.phenotype.network import network_of
-from phenosieve.phenotype.ontology import Ontology, ontology_of
+from phenosieve.phenotype.ontology import ontology_of
 from phenosieve.phenotype.phenomenet import SPECIES, has_phenomenet
 from phenosieve.phenotype.profiles import Domain, GeneProfiles, Origin, domains_of
 from phenosieve.phenotype.topology import topology_table
 from phenosieve.results.model import Contribution, FunctionalLink, TermMatch
 from phenosieve.scoring.ova.features import EVIDENCE, FEATURES
 from phenosieve.scoring.ova.query import Query, pairwise_similarity
-from phenosieve.scoring.pvp.evidence import term_matches
+from phenosieve.scoring.pvp.evidence import term_matches, term_of
 
 _WEAKEST_LINK = 0.5
 _SHALLOWEST_LINK = 0.5  # of the ontology's mean IC
@@ -55,17 +54,13 @@ def _links(
     return [
         FunctionalLink(
             domain=domain.label,
-            term=_term(ontology, term),
-            profile_term=_term(ontology, nearest[term]),
+            term=term_of(ontology, term),
+            profile_term=term_of(ontology, int(nearest[term])),
             via=_via(bundle, domain, gene, term, Origin(origin)),
             similarity=round(float(similarity[term]), 3),
         )
         for term, origin in zip(terms[best].tolist(), origins[best].tolist(), strict=True)
     ]
-
-
-def _term(ontology: Ontology, row: int | np.integer) -> Term:
-    return Term(id=ontology.id_of(row), label=ontology.label[row])
 
 
 def _via(bundle: Bundle, domain: Domain, gene: int, term: int, origin: Origin) -> str:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from phenosieve.bundle.reader import Bundle
 from phenosieve.case.options import ModelName
 from phenosieve.case.patient import Case
-from phenosieve.columns import assemble, flatten
+from phenosieve.columns import assemble, distinct, flatten
 from phenosieve.errors import InputError
 from phenosieve.genes import Locus, genes_of
 from phenosieve.phenotype.diseases import diseases_of
@@ -55,8 +55,8 @@ class OvaModel:
         return _probability(allele_log_odds(candidates))
 
     def compare(self, case: Case, tables: ICTables) -> Similarities:
-        phenotypes = np.unique(ontology_of(self.bundle).rows([term.id for term in case.patient.terms]))
-        genes = np.unique(np.array(case.panel, dtype=np.int32)) if case.panel else self._described_genes()
+        phenotypes = distinct(ontology_of(self.bundle).rows([term.id for term in case.patient.terms]))
+        genes = distinct(np.array(case.panel, dtype=np.int32)) if case.panel else self._described_genes()
         known = Knowledge.of(self.bundle)
         return flatten(compare_genes(self.bundle, tables, known, phenotypes, genes, case.seed_genes))
 

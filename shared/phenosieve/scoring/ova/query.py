@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Ragged
+from phenosieve.columns import Ragged, distinct
 from phenosieve.genes import genes_of
 from phenosieve.phenotype.diseases import Diseases
 from phenosieve.phenotype.information import ICTables, ic_of
@@ -81,13 +81,15 @@ def _profile(
         return phenotypes
     if domain is Domain.DISEASE:
         return _nearest_classes(bundle.table(Ragged, DISEASE_CLASSES_TABLE), similarity)
-    return np.union1d(linked_terms(bundle, domain, phenotypes), _seed_terms(bundle, domain, seeds))
+    return distinct(
+        np.concatenate((linked_terms(bundle, domain, phenotypes), _seed_terms(bundle, domain, seeds)))
+    )
 
 
 def _nearest_classes(classes: Ragged, similarity: NDArray[np.float32]) -> NDArray[np.int32]:
     classified = np.flatnonzero((classes.lengths() > 0) & (similarity > 0))
     nearest = classified[np.argsort(-similarity[classified], kind="stable")[:_NEAREST_DISEASES]]
-    return np.unique(classes.take(nearest).values)
+    return distinct(classes.take(nearest).values)
 
 
 def _seed_terms(bundle: Bundle, domain: Domain, seeds: Seeds) -> NDArray[np.int32]:

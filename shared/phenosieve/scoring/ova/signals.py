@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Ragged
+from phenosieve.columns import Ragged, distinct
 from phenosieve.genes import genes_of
 from phenosieve.phenotype.diseases import diseases_of
 from phenosieve.phenotype.network import network_of, random_walk
@@ -81,7 +81,7 @@ def linked_terms(bundle: Bundle, domain: Domain, hpo_rows: NDArray[np.integer]) 
     """What the patient's phenotypes are about, in another domain's terms."""
     if not bundle.has(domain.links_table):
         return np.zeros(0, dtype=np.int32)
-    return np.unique(bundle.table(Ragged, domain.links_table).take(hpo_rows).values)
+    return distinct(bundle.table(Ragged, domain.links_table).take(hpo_rows).values)
 
 
 def _direction(bundle: Bundle, domain: Domain, terms: NDArray[np.int32]) -> NDArray[np.float32]:

@@ -16,14 +16,14 @@ def term_matches(
     return [
         TermMatch(
             species=match.species,
-            patient_term=_term(hpo, match.query),
-            matched_term=_term(phenomenet, match.term),
-            common_ancestor=_term(phenomenet, match.ancestor),
+            patient_term=term_of(hpo, match.query),
+            matched_term=term_of(phenomenet, match.term),
+            common_ancestor=term_of(phenomenet, match.ancestor),
             similarity=round(match.similarity, 4),
         )
         for match in species_matches(bundle, hpo_rows, gene, species)
     ]
 
 
-def _term(ontology: Ontology, row: int) -> Term:
+def term_of(ontology: Ontology, row: int) -> Term:
     return Term(id=ontology.id_of(row), label=ontology.label[row])
