@@ -62,23 +62,21 @@ class _Reader:
     def __init__(
         self, space: Workspace, plan: Plan, source: int, lab: LabFrequencies | None, peers: int
     ) -> None:
-        self._bundle = space.open_bundle(plan.assembly)
-        self._screen = Screen(self._bundle, plan.case, plan.vcfs[source])
-        self._sieve = Sieve(self._bundle, plan.case, plan.vcfs[source], source, lab)
-        self._doubts_mitochondrion = mitochondrion.is_in_doubt(
-            self._bundle.info.assembly, plan.vcfs[source].header
-        )
+        self._bundle, self._file = space.open_bundle(plan.assembly), plan.vcfs[source]
+        self._screen = Screen(self._bundle, plan.case, self._file)
+        self._sieve = Sieve(self._bundle, plan.case, self._file, source, lab)
+        self._doubts_mitochondrion = mitochondrion.is_in_doubt(self._bundle.info.assembly, self._file.header)
         self._batch_bytes = max(_BATCH_BYTES // peers, _BATCH_BYTES // 8)
         self._ledgers: list[Ledger] = []
         self._start_batch()
 
     def add(self, block: Block) -> None:
         scan, screened = block.scan, self._screen(block.scan)
-        passed = np.flatnonzero(screened.reason == 0)
-        lines = block.lines(passed, self._sieve.columns)
-        self._lines += lines
-        self._bytes += sum(map(len, lines))
-        self._tallied += block.lines(self._screen.tallied(scan, screened), self._sieve.columns)
+        passed = block.records(np.flatnonzero(screened.reason == 0), self._sieve.columns)
+        self._passed += passed
+        tallied = block.records(self._screen.tallied(scan, screened), self._sieve.columns)
+        self._tallied += tallied
+        self._bytes += sum(map(len, passed + tallied))
         self._count(scan, screened.reason)
         common = screened.coding_snvs[screened.reason[screened.coding_snvs] == CODES[Reason.FREQUENCY]]
         self._removals.append(
@@ -101,15 +99,15 @@ class _Reader:
         self._by_reason[1:] += by_reason[1:]
 
     def _start_batch(self) -> None:
-        self._lines: list[str] = []
-        self._tallied: list[str] = []
+        self._passed: list[bytes] = []
+        self._tallied: list[bytes] = []
         self._removals: list[Removals] = []
         self._bytes = 0
         self._by_reason = count_reasons(np.zeros(0, np.uint8))
         self._totals = np.zeros(len(Total), dtype=np.int64)
 
     def _end_batch(self) -> None:
-        sifted = self._sieve.sift(self._lines)
+        sifted = self._sieve.sift(self._file.as_text(self._passed, self._sieve.columns))
         self._totals[[Total.CALLS_READ, Total.CALLS_WITH_GENOTYPE]] = (
             sifted.calls_read,
             sifted.calls_with_genotype,
@@ -117,7 +115,7 @@ class _Reader:
         if self._doubts_mitochondrion:
             bases = mitochondrion.right_and_wrong_bases(self._bundle, sifted.split)
             self._totals[[Total.RIGHT_MT_BASES, Total.WRONG_MT_BASES]] = bases
-        tallied = self._sieve.split(self._tallied)
+        tallied = self._sieve.split(self._file.as_text(self._tallied, self._sieve.columns))
         tallied = tallied[tallied.fault == 0]
         self._ledgers.append(
             Ledger(

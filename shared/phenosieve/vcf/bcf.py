@@ -1,6 +1,6 @@
 """Scans blocks of binary BCF records. Those that pass the scan are turned into text by htslib."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from struct import Struct
@@ -37,11 +37,16 @@ class BcfReader:
         """The records that start in a byte range. The first range alone has `header_bytes`."""
         window = _Window(pieces, stop)
         at = self._first_record(window) if header_bytes is None else header_bytes
-        while True:
+        while at is not None:
             window.drop(at)
             window.fill(BLOCK_BYTES)
             starts, at = _walk(window.data, min(window.owned, len(window.data) - _LENGTHS.size + 1))
             if not starts and window.owned <= 0:
+                # Else the next range would not find its first record, and would pass over it in silence.
+                if not self._leads_on(window, 0):
+                    raise file_error(
+                        self.key, "is cut off (truncated) or damaged: a BCF record is incomplete."
+                    )
                 return
             if starts and at - starts[-1] > MAX_LINE_BYTES:
                 raise self._damaged()
@@ -50,7 +55,9 @@ class BcfReader:
             bounds = np.array([*starts, at])
             yield BcfBlock(self, window.data, bounds, self._scan(window.data, bounds[:-1]))
 
-    def as_text(self, records: Iterable[bytes], samples: SampleColumns) -> list[str]:
+    def as_text(self, records: list[bytes], samples: SampleColumns) -> list[str]:
+        if not records:
+            return []
         present = sorted({sample for sample in samples if sample is not None})
         try:
             variants = parsed_records((self._head, *records), [str(sample) for sample in present])
@@ -92,7 +99,7 @@ class BcfReader:
             & (fixed["alleles"] > 0)
         )
 
-    def _first_record(self, window: "_Window") -> int:
+    def _first_record(self, window: "_Window") -> int | None:
         """BCF marks no record's start, but each repeats the number of samples and leads to the next."""
         samples, at = len(self.header.samples).to_bytes(3, "little"), 0
         while window.fill(at + _FIXED.itemsize) and at < window.owned:
@@ -100,7 +107,7 @@ class BcfReader:
             if found >= 0 and self._leads_on(window, found):
                 return found
             at = found + 1 if found >= 0 else len(window.data) - _FIXED.itemsize + 1
-        return len(window.data)
+        return None
 
     def _leads_on(self, window: "_Window", at: int) -> bool:
         for _ in range(_PROOF_OF_START):
@@ -144,9 +151,12 @@ class BcfBlock:
     bounds: NDArray[np.int64]
     scan: Scan
 
-    def lines(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[str]:
+    def records(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[bytes]:
         bounds = zip(self.bounds[rows].tolist(), self.bounds[rows + 1].tolist(), strict=True)
-        return self.reader.as_text((self.data[a:b] for a, b in bounds), samples) if len(rows) else []
+        return [self.data[start:stop] for start, stop in bounds]
+
+    def lines(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[str]:
+        return self.reader.as_text(self.records(rows, samples), samples)
 
 
 class _Window:

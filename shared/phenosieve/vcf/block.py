@@ -30,6 +30,9 @@ class Block(Protocol):
     @property
     def scan(self) -> Scan: ...
 
+    def records(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[bytes]:
+        """For `VcfFile.as_text`, which costs less for many blocks' records at once."""
+
     def lines(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[str]:
         """Some records as VCF text, cut to some samples."""
 

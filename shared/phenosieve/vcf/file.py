@@ -7,7 +7,8 @@ from pathlib import PurePath
 from phenosieve.errors import InputError
 from phenosieve.schema import Record
 from phenosieve.store import Store
-from phenosieve.vcf.block import Block
+from phenosieve.vcf.bcf import BcfReader
+from phenosieve.vcf.block import Block, SampleColumns
 from phenosieve.vcf.header import FIRST_SAMPLE, Header, read_head
 from phenosieve.vcf.limits import MAX_STORED_BYTES
 from phenosieve.vcf.lines import line_blocks
@@ -21,7 +22,7 @@ from phenosieve.vcf.packing import (
     file_error,
     pieces,
 )
-from phenosieve.vcf.text import scan_text
+from phenosieve.vcf.text import decoded, scan_text
 
 _SAMPLES_LISTED = 12
 _END_BYTES = 1 << 16
@@ -69,15 +70,19 @@ class VcfFile(Record):
     def blocks(self, store: Store, start: int = 0, stop: int | None = None) -> Iterator[Block]:
         """Each record comes from one only of the ranges that make up the file."""
         stop = self.size if stop is None else stop
+        if start >= stop:
+            return
         unpacked = pieces(store, self.key, self.packing, start, stop)
         header_bytes = None if start else self.header_bytes
         if self.is_bcf:
-            from phenosieve.vcf.bcf import BcfReader
-
             yield from BcfReader(self.key, self.header).blocks(unpacked, stop, header_bytes)
         else:
             for data in line_blocks(self.key, self._to_a_whole_line(unpacked), stop, header_bytes):
                 yield scan_text(self.key, self.header, data)
+
+    def as_text(self, records: list[bytes], samples: SampleColumns) -> list[str]:
+        """Of what `Block.records` gave for the same samples."""
+        return BcfReader(self.key, self.header).as_text(records, samples) if self.is_bcf else decoded(records)
 
     def _to_a_whole_line(self, unpacked: Iterator[Piece]) -> Iterator[Piece]:
         """Editors leave out the last newline; a cut leaves out more."""

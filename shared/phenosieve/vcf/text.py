@@ -21,20 +21,25 @@ class TextBlock:
     table: Table
     scan: Scan
 
-    def lines(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[str]:
+    def records(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[bytes]:
         last = self.table.marks.shape[1] - 1
         if list(samples) == list(range(last + 1 - FIRST_SAMPLE)):
-            lines = self.table.slices(rows, 0, last)
-        else:
-            sites = self.table.slices(rows, 0, min(FIRST_SAMPLE - 1, last))
-            calls = (self._calls(rows, sample) for sample in samples)
-            lines = list(map(b"\t".join, zip(sites, *calls, strict=True)))
-        return b"\n".join(lines).decode(errors="replace").split("\n") if lines else []
+            return self.table.slices(rows, 0, last)
+        sites = self.table.slices(rows, 0, min(FIRST_SAMPLE - 1, last))
+        calls = (self._calls(rows, sample) for sample in samples)
+        return list(map(b"\t".join, zip(sites, *calls, strict=True)))
+
+    def lines(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[str]:
+        return decoded(self.records(rows, samples))
 
     def _calls(self, rows: NDArray[np.int64], sample: int | None) -> list[bytes]:
         if sample is None:
             return [b"./."] * len(rows)
         return self.table.slices(rows, FIRST_SAMPLE + sample, FIRST_SAMPLE + sample)
+
+
+def decoded(records: list[bytes]) -> list[str]:
+    return [record.decode(errors="replace") for record in records]
 
 
 def scan_text(key: str, header: Header, data: bytes) -> TextBlock:

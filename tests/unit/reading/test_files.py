@@ -91,6 +91,13 @@ def test_a_file_cut_short_is_refused(exome, packing, chunks):
         read(data[: len(data) * 2 // 3], chunks=chunks)
 
 
+@pytest.mark.parametrize("chunks", [2, 5, 9])
+def test_bcf_cut_within_its_last_range_is_refused(chunks):
+    meta = ["##contig=<ID=16>", '##FORMAT=<ID=GT,Number=1,Type=String,Description="">']
+    with pytest.raises(InputError, match="cut off"):
+        read37(packed(vcf_text([record()] * 12, meta=meta), "raw-bcf")[:-3], chunks=chunks)
+
+
 def test_bgzf_cut_between_blocks_is_refused(exome):
     with pytest.raises(InputError, match="end marker"):
         read(bgzf(exome).removesuffix(BGZF_END))
