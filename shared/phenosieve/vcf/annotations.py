@@ -1,8 +1,9 @@
 """Frequencies and predictor scores that an annotator has already written into a VCF's INFO column."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from phenosieve.vcf.records import SplitAlleles
 from phenosieve.vcf.structural import info_fields
 
 _FREQUENCY = len(PREDICTORS)  # the column after the predictors'
+_HIGHEST_SCORE = 100
 _PREDICTOR_NAMES = {
     "cadd": r"cadd(_phred(_hg19)?)?",
     "dann": r"dann(_score)?",
@@ -63,26 +65,42 @@ class Annotations:
         """The highest frequency of each allele, and its highest scores as [rows, PREDICTORS]."""
         found = np.full((len(split), _FREQUENCY + 1), np.nan, dtype=np.float32)
         if self.plain or self.tables:
-            sites = split.sites
-            for row, (line, number) in enumerate(zip(sites.line, sites.alt_number.tolist(), strict=True)):
-                for column, text in set(self._values(line, number)):
-                    value = number_or_nan(text)
-                    if 0 <= value <= (1 if column == _FREQUENCY else 100) and not value <= found[row, column]:
-                        found[row, column] = value
+            texts: list[str] = []
+            columns: list[int] = []
+            ends = []
+            for line, number in zip(split.sites.line.tolist(), split.sites.alt_number.tolist(), strict=True):
+                for own_columns, own_texts in self._values(line, number):
+                    columns += own_columns
+                    texts += own_texts
+                ends.append(len(texts))
+            values = np.fromiter(map({text: _highest(text) for text in set(texts)}.__getitem__, texts), "f8")
+            rows, column = (
+                np.repeat(np.arange(len(split)), np.diff(np.array([0, *ends]))),
+                np.array(columns, dtype=int),
+            )
+            sound = (values >= 0) & (values <= np.where(column == _FREQUENCY, 1, _HIGHEST_SCORE))
+            np.fmax.at(found, (rows[sound], column[sound]), values[sound].astype(np.float32))
         return found[:, _FREQUENCY], found[:, :_FREQUENCY]
 
-    def _values(self, line: str, number: int) -> Iterator[tuple[int, str]]:
+    def _values(self, line: str, number: int) -> Iterator[tuple[Iterable[int], Iterable[str]]]:
+        """Columns of the output, and the text for each."""
         _, _, _, ref, alt, _, _, info = line.split("\t", 8)[:8]
         alts, fields = alt.upper().split(","), info_fields(info)
         for key in self.plain.keys() & fields.keys():
             values = fields[key].split(",")
             if len(values) == len(alts):  # else it is not known which allele a value belongs to
-                yield self.plain[key], values[number - 1]
+                yield [self.plain[key]], [values[number - 1]]
         for key in self.tables.keys() & fields.keys():
             table = self.tables[key]
-            for entry in _entries_of_allele(table, fields[key], ref.upper(), alts, number):
-                for at, column in table.columns.items():
-                    yield from ((column, value) for value in entry[at].split("&") if value)
+            entries = _entries_of_allele(table, fields[key], ref.upper(), alts, number)
+            # Most transcripts repeat the same values. With field 0 added, even one column gives a tuple.
+            for texts in set(map(itemgetter(*table.columns, 0), entries)):
+                yield table.columns.values(), texts[:-1]
+
+
+def _highest(text: str) -> float:
+    """VEP joins several values with `&`."""
+    return max((value for value in map(number_or_nan, text.split("&")) if value >= 0), default=np.nan)
 
 
 def _column(name: str) -> int | None:
@@ -109,7 +127,7 @@ def _table(key: str, names: list[str]) -> _Table:
 
 def _entries_of_allele(table: _Table, text: str, ref: str, alts: list[str], number: int) -> list[list[str]]:
     needed = max(*table.columns, table.allele or 0, table.allele_number or 0)
-    entries = [fields for entry in text.split(",") if len(fields := entry.split("|")) > needed]
+    entries = [fields for entry in text.split(",") if len(fields := entry.split("|", needed + 1)) > needed]
     if table.allele_number is not None and len(alts) > 1:
         return [entry for entry in entries if entry[table.allele_number] == str(number)]
     if table.allele is None:

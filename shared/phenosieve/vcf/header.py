@@ -13,6 +13,7 @@ SITE_COLUMNS = ("#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO")
 FIRST_SAMPLE = len(SITE_COLUMNS) + 1
 BCF_MAGIC = b"BCF\x02\x02"
 
+_FIRST_BYTES = 1024
 _BOM = b"\xef\xbb\xbf"
 _COLUMN_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?#CHROM[^\n]*\n", re.MULTILINE | re.IGNORECASE)
 _RECORD_LINE = re.compile(rb"\n[^#\s][^\n]*\t")
@@ -55,7 +56,9 @@ class Head(NamedTuple):
 def read_head(key: str, pieces: Iterator[Piece]) -> Head:
     data = bytearray()
     for offset, more in pieces:
-        searched = data.rfind(b"\n") + 1
+        # Only a new line can change anything, and a very long one must not be searched again and again.
+        worth_a_look = b"\n" in more or len(data) < _FIRST_BYTES
+        searched = data.rfind(b"\n") + 1 if worth_a_look else len(data) + len(more)
         data += more
         if data.startswith(BCF_MAGIC):
             text_start = len(BCF_MAGIC) + 4
@@ -81,7 +84,7 @@ def _check_still_header(key: str, data: bytearray, searched: int) -> None:
     for magic, what in _OTHER_FORMATS.items():
         if data.startswith(magic):
             raise file_error(key, f"is not a VCF that can be read. It is {what}.")
-    if data[:1024].removeprefix(_BOM).lstrip()[:1] not in b"#":
+    if data[:_FIRST_BYTES].removeprefix(_BOM).lstrip()[:1] not in b"#":
         raise file_error(key, "is not a VCF: it does not start with a ##fileformat line.")
     if _RECORD_LINE.search(data, max(searched - 1, 0)):
         raise file_error(key, "is not a VCF: it has no #CHROM line above its records.")

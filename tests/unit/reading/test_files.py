@@ -127,7 +127,7 @@ def test_a_damaged_byte_is_noticed(exome, packing):
 )
 def test_input_past_a_limit_is_refused(start, filler, count, cause):
     with pytest.raises(InputError, match=cause):
-        read37(gzip.compress(start.encode() + filler * count, 1))
+        read37(bgzf(start.encode() + filler * count))
 
 
 def test_a_file_that_unpacks_beyond_reason_is_refused(monkeypatch):
