@@ -19,6 +19,7 @@ from phenosieve.variants.candidates import Calls
 from phenosieve.vcf.call_fields import NUMERIC_KEYS, Cells, Values, calls_of
 from phenosieve.vcf.header import SITE_COLUMNS
 from phenosieve.vcf.htslib import ParseError, parsed_records
+from phenosieve.vcf.limits import MAX_CALL_BYTES
 from phenosieve.vcf.records import SplitAlleles
 from phenosieve.vcf.text import bad_record
 
@@ -65,6 +66,9 @@ def read_calls(key: str, split: SplitAlleles, normal_copies: NDArray[np.int8]) -
         np.repeat(step, samples),
         normal_copies.ravel(),
     )
+    if max(map(len, cells.text.tolist()), default=0) > MAX_CALL_BYTES:
+        line = max(split.sites.line, key=len)
+        raise bad_record(key, line.encode(), f"it has a call of over {MAX_CALL_BYTES:,} bytes, the limit")
     calls = _no_calls(count * samples)
     failed, typed, unknown = np.zeros((3, count * samples), dtype=bool)
     rows = _rows(columns[:, 3], samples)

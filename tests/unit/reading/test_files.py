@@ -136,6 +136,13 @@ def test_a_file_that_unpacks_beyond_reason_is_refused(monkeypatch):
         read37(gzip.compress(CLEAN.encode() + b"\n" * (4 << 20)))
 
 
+def test_a_record_past_a_limit_is_refused():
+    with pytest.raises(InputError, match="over 2,000 ALTs"):
+        read37([record((*FIRST[:3], ",".join("A" * 2001)))])
+    with pytest.raises(InputError, match="a call of over"):
+        read37([record(calls="0/1:" + "1," * limits.MAX_CALL_BYTES, keys="GT:AD")])
+
+
 def test_too_many_samples_are_refused():
     with pytest.raises(InputError, match="the limit is 200,000"):
         read37(vcf_text([], [f"s{number}" for number in range(limits.MAX_SAMPLES + 1)]))
