@@ -19,6 +19,7 @@ from phenosieve.vcf.block import Block, Scan
 from phenosieve.vcf.lab_table import LabFrequencies
 
 _BATCH_BYTES = 8 << 20  # of records that wait for the sieve
+_LARGE_ALLOCATION = 31 << 20
 _REMEMBERED = [
     CODES[reason]
     for reason in (
@@ -37,6 +38,9 @@ def annotate(space: Workspace, plan: Plan, chunk: int) -> None:
 
 def annotate_together(cases: Sequence[tuple[Workspace, Plan]], chunk: int) -> None:
     """For cases with the same VCFs and chunks, as in a joint VCF, which is then unpacked and scanned once."""
+    # Once it has freed a block this large, glibc keeps smaller ones for reuse. Else it maps each block's
+    # buffers anew, and the page faults take a fifth of the time.
+    np.empty(_LARGE_ALLOCATION, np.uint8)
     space, plan = cases[0]
     labs = [
         unpack(LabFrequencies, s.work.read(LAB_TABLE_KEY)) if p.request.frequency_table else None

@@ -7,9 +7,11 @@ from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
 from phenosieve.case.patient import Case
+from phenosieve.columns import Rows
 from phenosieve.genome import CONTIG_LENGTHS, MT, X
 from phenosieve.pipeline import mitochondrion
 from phenosieve.pipeline.filters import Searched, is_too_common
+from phenosieve.pipeline.territory import coding_or_pathogenic_territory
 from phenosieve.variants.keys import snv_keys
 from phenosieve.variants.lookup import frequency_of
 from phenosieve.variants.reasons import CODES, Reason
@@ -44,15 +46,12 @@ class Screen:
 
     def __call__(self, scan: Scan) -> Screened:
         reason = self._misplaced(scan)
-        rows = np.flatnonzero(reason == 0)
-        contig, pos, is_snv = scan.contig[rows], scan.pos[rows], scan.snv[rows] != 0
-        ref_length = scan.ref_length[rows]
-        first, last = pos - SHIFT_ALLOWANCE * ~is_snv, pos + ref_length - is_snv
-        coding = self._searched.coding.touches(contig, first, last)
-        near_known = self._searched.near_known(contig, first, last)
-        inside = self._searched.holds(contig, first, last, coding | near_known)
-        inside |= scan.open_ended[rows] | (ref_length > LONGEST_SMALL_ALLELE)
-        reason[rows[~inside]] = CODES[Reason.OUTSIDE_REGIONS]
+        rows = self._worth_a_look(scan, reason)
+        is_snv, span = scan.snv[rows] != 0, _reach(scan, rows)
+        coding, near_known = self._searched.coding.touches(*span), self._searched.near_known(*span)
+        inside = self._searched.holds(*span, coding | near_known) | _may_be_structural(scan, rows)
+        reason += (reason == 0) * np.uint8(CODES[Reason.OUTSIDE_REGIONS])
+        reason[rows[inside]] = 0
         snvs = rows[inside & is_snv & ~near_known]
         reason[snvs[self._are_common(scan, snvs)]] = CODES[Reason.FREQUENCY]
         return Screened(reason, rows[coding & is_snv])
@@ -62,6 +61,17 @@ class Screen:
         rows = screened.coding_snvs
         for_parentage = (scan.pos[rows] % _ONE_TALLIED_IN == 0) & (len(self._case.family.samples) > 1)
         return np.compress((scan.contig[rows] == X) | for_parentage, rows)
+
+    def _worth_a_look(self, scan: Scan, reason: NDArray[np.uint8]) -> NDArray[np.int64]:
+        """One search, which is all that 99% of a genome's records need."""
+        placed = reason == 0
+        if self._case.options.regions == "all":
+            return np.flatnonzero(placed)
+        rows = slice(None) if placed.all() else np.flatnonzero(placed)
+        placed[rows] = coding_or_pathogenic_territory(self._bundle).touches(
+            *_reach(scan, rows)
+        ) | _may_be_structural(scan, rows)
+        return np.flatnonzero(placed)
 
     def _misplaced(self, scan: Scan) -> NDArray[np.uint8]:
         reason = self._of_contig.take(scan.contig)
@@ -76,3 +86,13 @@ class Screen:
             self._bundle, snv_keys(contig, scan.pos[rows], scan.snv[rows]), common_only=True
         )
         return is_too_common(self._case.options, contig, frequency)
+
+
+def _reach(scan: Scan, rows: Rows) -> tuple[NDArray[np.uint8], NDArray[np.int64], NDArray[np.int64]]:
+    """Contig, first and last position of all that a record's alleles may touch once they are normalised."""
+    pos, is_snv = scan.pos[rows], scan.snv[rows] != 0
+    return scan.contig[rows], pos - SHIFT_ALLOWANCE * ~is_snv, pos + scan.ref_length[rows] - is_snv
+
+
+def _may_be_structural(scan: Scan, rows: Rows) -> NDArray[np.bool_]:
+    return scan.open_ended[rows] | (scan.ref_length[rows] > LONGEST_SMALL_ALLELE)

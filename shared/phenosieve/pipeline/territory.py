@@ -16,17 +16,25 @@ _BEYOND = np.iinfo(np.int64).max
 
 @dataclass(frozen=True)
 class Territory:
-    """Stretches on one axis, in the order of their starts. A last one lies beyond every contig."""
+    """Stretches on one axis, in order; they may overlap. A last one lies beyond every contig."""
 
     first: NDArray[np.int64]
-    reach: NDArray[np.int64]  # the furthest end so far, so that stretches may overlap
+    last: NDArray[np.int64]
 
     @classmethod
     def of(cls, contig: Integers, first: Integers, last: Integers) -> Self:
         start = contig.astype(np.int64) << 42
-        order = np.argsort(start + first, kind="stable")
-        reach = np.maximum.accumulate((start + last)[order])
-        return cls(np.append((start + first)[order], _BEYOND), np.append(reach, _BEYOND))
+        return cls._sorted(np.append(start + first, _BEYOND), np.append(start + last, _BEYOND))
+
+    @classmethod
+    def _sorted(cls, first: NDArray[np.int64], last: NDArray[np.int64]) -> Self:
+        # Sorted apart, starts and ends pair up differently, but cover the same ground.
+        first.sort(kind="stable")
+        last.sort(kind="stable")
+        return cls(first, last)
+
+    def __or__(self, other: Self) -> Self:
+        return self._sorted(np.append(self.first, other.first), np.append(self.last, other.last))
 
     def touches(self, contig: Integers, first: Integers, last: Integers) -> NDArray[np.bool_]:
         if not len(contig):
@@ -34,8 +42,8 @@ class Territory:
         start = contig.astype(np.int64) << 42
         begins = start + first
         # Neighbouring records need only a small part of the table, which is quicker to search.
-        low, high = np.searchsorted(self.reach, (begins.min(), begins.max()))
-        return np.less_equal(self.first[low:][np.searchsorted(self.reach[low:high], begins)], start + last)
+        low, high = np.searchsorted(self.last, (begins.min(), begins.max()))
+        return np.less_equal(self.first[low:][np.searchsorted(self.last[low:high], begins)], start + last)
 
 
 def coding_territory(bundle: Bundle) -> Territory:
@@ -48,3 +56,9 @@ def pathogenic_territory(bundle: Bundle) -> Territory:
         return Territory.of(places.contig, places.pos, places.end)
 
     return bundle.remember("pathogenic territory", make)
+
+
+def coding_or_pathogenic_territory(bundle: Bundle) -> Territory:
+    return bundle.remember(
+        "both territories", lambda: coding_territory(bundle) | pathogenic_territory(bundle)
+    )

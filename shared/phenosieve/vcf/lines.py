@@ -65,8 +65,9 @@ class Table:
         """None unless every line has that many columns."""
         text = np.frombuffer(data, np.uint8)
         marks = np.flatnonzero(text <= _NEWLINE)
-        lines = np.count_nonzero(text == _NEWLINE)
-        if len(marks) != lines * columns or not (text[marks[columns - 1 :: columns]] == _NEWLINE).all():
+        is_end = text.take(marks) == _NEWLINE
+        lines = np.count_nonzero(is_end)
+        if len(marks) != lines * columns or not is_end[columns - 1 :: columns].all():
             return None
         return cls(data, marks.reshape(lines, columns))
 

@@ -21,6 +21,7 @@ from phenosieve.pipeline.gather import gather
 from phenosieve.pipeline.local import run_case
 from phenosieve.pipeline.sieve import Sieve
 from phenosieve.pipeline.split import split
+from phenosieve.pipeline.territory import Territory
 from phenosieve.store import FolderStore
 from phenosieve.variants.lookup import pathogenic_alleles
 from phenosieve.variants.regions import coding_regions
@@ -163,6 +164,21 @@ def test_each_record_is_in_exactly_one_byte_range(lines, packing, count, block_b
 def test_whole_numbers_are_parsed_as_python_does(fields):
     table = Table.of("".join(f"{field}\n" for field in fields).encode(), 1)
     assert table.integers(0).tolist() == [int(field) if field.isdigit() else -1 for field in fields]
+
+
+SPANS = st.lists(st.tuples(st.integers(0, 2), st.integers(1, 60), st.integers(0, 25)), min_size=1, max_size=8)
+
+
+@settings(seeded, max_examples=100)
+@given(SPANS, SPANS, SPANS)
+def test_a_territory_is_touched_by_what_overlaps_any_of_its_stretches(one, other, asked):
+    def columns(spans):
+        contig, first, length = np.array(spans).T
+        return contig, first, first + length
+
+    found = (Territory.of(*columns(one)) | Territory.of(*columns(other))).touches(*columns(asked))
+    expected = [any(c == d and p <= q + m and q <= p + n for d, q, m in one + other) for c, p, n in asked]
+    assert found.tolist() == expected
 
 
 def test_an_exome_ranks_alike_in_1_7_and_40_chunks_and_any_packing(tmp_path):
