@@ -30,8 +30,9 @@ def most_informative(below: Ragged, size: int, query: Sequence[Lineage]) -> NDAr
 def best_matches(pairwise: NDArray[np.float32], profiles: Ragged) -> NDArray[np.float32]:
     """[query terms, profiles]: each query term's similarity to its best match in each profile."""
     best = np.empty((len(pairwise), len(profiles)), dtype=np.float32)
+    terms = profiles.values.astype(np.intp)  # once, not in each `take`
     for into, row in zip(best, pairwise, strict=True):
-        into[:] = profiles.reduce(np.maximum, row.take(profiles.values))
+        into[:] = profiles.reduce(np.maximum, row.take(terms))
     return best
 
 
