@@ -67,10 +67,12 @@ def _as_file(name: str, spool: Path, out: Path) -> str:
         with sys.stdin.buffer if name == STDIN else path.open("rb") as pipe, spool.open("wb") as copy:
             shutil.copyfileobj(pipe, copy)
         return str(spool.absolute())
+    if path.is_dir():
+        raise InputError(f"{name} is a folder, not a file.", field="vcf")
     if not path.is_file():
-        raise InputError(
-            f"{name} is a folder, not a file." if path.is_dir() else f"No such file: {name}", field="vcf"
-        )
+        is_term = name.upper().startswith(("HP:", "HP_"))
+        hint = ". Join HPO terms with commas and no spaces, or put them in quotes." if is_term else ""
+        raise InputError(f"No such file: {name}{hint}", field="vcf")
     if path.resolve() == (out / RANKED_VCF_FILE).resolve():
         raise InputError(f"The result would overwrite its input {name}: choose another folder.", field="out")
     return str(path)

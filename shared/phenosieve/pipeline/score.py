@@ -9,6 +9,7 @@ from phenosieve.bundle.reader import Bundle
 from phenosieve.case.patient import Case
 from phenosieve.columns import distinct, pack, unpack
 from phenosieve.inheritance.checks import with_genetic_sex
+from phenosieve.inheritance.disease_modes import may_be_inherited_as
 from phenosieve.inheritance.fit import Fit, fit_genotypes
 from phenosieve.inheritance.traits import gene_traits
 from phenosieve.pipeline.gather import GATHERED_KEY, Gathered, gather, load_gathered, save_gathered
@@ -39,7 +40,8 @@ def score(space: Workspace, plan: Plan) -> None:
         space.work.write(_FIT_KEY, pack(fit))
         hypotheses = Hypotheses(fit.genotypes.gene, fit.genotypes, candidates)
     else:
-        hypotheses = Hypotheses(_genes_asked_for(bundle, case, model))
+        genes = _genes_asked_for(bundle, case, model)
+        hypotheses = Hypotheses(genes[may_be_inherited_as(bundle, case.options.inheritance)[genes]])
     scores = model.score(case, load_similarities(space), hypotheses)
     space.work.write(_SCORES_KEY, pack(Scored(hypotheses.gene, scores)))
 
