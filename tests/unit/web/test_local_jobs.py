@@ -135,3 +135,31 @@ def test_the_cases_are_private_and_have_one_server(site, tmp_path):
     assert (tmp_path / "jobs").stat().st_mode & 0o077 == 0
     with pytest.raises(InputError, match="Another `phenosieve serve`"), serving_locally(tmp_path):
         pass
+
+
+def test_a_deleted_jobs_run_never_finishes_the_next_job_of_its_id(site, monkeypatch):
+    began, replaced, over = threading.Event(), threading.Event(), threading.Event()
+
+    def old_one_first(space, case, earlier, report):
+        if case.id == "new":
+            over.wait(60)
+            return run_job(space, case, earlier, report)
+        began.set()
+        replaced.wait(60)
+        try:
+            return run_job(space, case, earlier, report)
+        finally:
+            over.set()
+
+    def create(name):
+        case = {"id": name, "hpo": ["Seizure"]}
+        created = site.send("POST", "/jobs", json={"case": case}, headers={"Idempotency-Key": "one"})
+        return "/jobs/" + created.json()["job"]["id"]
+
+    monkeypatch.setattr(backend, "run_job", old_one_first)
+    path = create("old")
+    began.wait(60)
+    site.send("DELETE", path)
+    assert create("new") == path
+    replaced.set()
+    assert site.ended(path)["case_id"] == site.get(f"{path}/result")["case_id"] == "new"

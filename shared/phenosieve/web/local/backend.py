@@ -141,8 +141,9 @@ class LocalBackend:
             self._fail(job, Failure(kind="internal", message=f"The ranking failed: {cause}."))
 
     def _running(self, job: Job) -> Job | None:
+        """The id is not enough: a deleted job's idempotency key gives its id to the next."""
         now = self.get(job.id)
-        return now if now and now.status == "running" else None
+        return now if now and now.status == "running" and now.created == job.created else None
 
     def _advance(self, job: Job, progress: Progress) -> None:
         with self._lock:
