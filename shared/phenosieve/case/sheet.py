@@ -80,7 +80,8 @@ def _header_and_rows(text: str, name: str) -> tuple[Row, list[Row]]:
                 below = (row for row in rows if not is_comment(row) and row.cells != header.cells)
                 return header, list(islice(below, MAX_SHEET_ROWS + 1))
     raise InputError(
-        f"{name} has no header with the column `id` and any of `vcf`, `hpo`, `phenopacket`, `ped` and `proband`."
+        f"{name} has no header with the column `id` and any of "
+        "`vcf`, `hpo`, `phenopacket`, `ped` and `proband`."
     )
 
 

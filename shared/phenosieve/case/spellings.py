@@ -33,7 +33,7 @@ _INHERITANCE = {
     **spelled(
         any="all unknown",
         dominant="ad autosomaldominant",
-        recessive="ar autosomalrecessive biallelic",
+        recessive="ar autosomalrecessive biallelic arhom arcomphet arsingle comphet compoundheterozygous",
         mitochondrial="mt mito maternal",
     ),
     **dict.fromkeys(("denovo", "dn"), "de-novo"),

@@ -18,6 +18,7 @@ SOUND_DEPTH, SOUND_HAPLOID_DEPTH = 10, 6
 SOUND_QUALITY, SOUND_HAPLOID_QUALITY = 20, 10
 STRAY_READS = 2  # from this many, reads with the allele cast doubt on a reference call
 CARRIER_READS = 3
+HOMOPLASMIC_FRACTION = 0.95
 HETEROZYGOUS_FRACTION = (0.15, 0.85)  # below it lies mosaicism, above it a miscalled homozygote
 
 
@@ -60,15 +61,19 @@ class States(Columns):
         sound = _is_sound(calls, one_copy)
         carries = calls.copies > 0
         called = calls.ploidy - np.where(one_copy, np.maximum(calls.missing, 0), 0)
-        full = carries & (calls.copies == called)
-        mosaic = calls.fraction < HETEROZYGOUS_FRACTION[0]
+        mitochondrial = loci.mitochondrial[:, None]
+        mosaic = (calls.fraction < HETEROZYGOUS_FRACTION[0]) & ~mitochondrial
         miscalled = calls.fraction > HETEROZYGOUS_FRACTION[1]
+        # Callers write `0/1` for a few stray reads on a male's X, and `0/1` or `1` for any heteroplasmy.
+        full = carries & ((calls.copies == called) | (one_copy & miscalled))
+        measured = mitochondrial & ~np.isnan(calls.fraction)
+        full = np.where(measured, carries & (calls.fraction >= HOMOPLASMIC_FRACTION), full)
         seen = np.where(calls.alt_depth < 0, sound, calls.alt_depth >= CARRIER_READS)
         return cls(
             genotyped=calls.ploidy > 0,
             carries=carries,
             full=full,
-            hemizygous=full & one_copy & ~loci.mitochondrial[:, None],
+            hemizygous=full & one_copy & ~mitochondrial,
             mosaic=mosaic,
             surely_carries=carries & seen & ~mosaic,
             surely_lacks=(calls.copies == 0) & complete & sound & (calls.alt_depth < STRAY_READS),
