@@ -19,7 +19,7 @@ PFEIFFER_TERMS = ["HP:0001156", "HP:0001363", "HP:0011304", "HP:0010055"]
 # On GRCh37.
 MILLER_ALLELES = (CausalAllele("16", 72050942, "G", "A"), CausalAllele("16", 72055110, "G", "C"))
 FGFR2_MISSENSE = CausalAllele("10", 123256215, "T", "G")
-CFTR_NONSENSE = CausalAllele("7", 117227832, "G", "T")  # p.Gly542*
+CFTR_NONSENSE = CausalAllele("7", 117282620, "G", "A")  # p.Trp1282*
 CFTR_IN_FRAME = CausalAllele("7", 117199644, "ATCT", "A")  # p.Phe508del
 
 

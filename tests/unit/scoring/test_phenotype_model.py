@@ -80,7 +80,7 @@ def test_a_small_variant_explains_a_deletion_syndrome_only_in_its_critical_gene(
     links, gene = facts_of(starter37).links, np.array([genes_of(starter37).find(symbol)])
     posterior = np.where(links.disease == diseases_of(starter37).find(disease), 0, -50).astype(np.float32)
     small, deletion = (
-        diagnose(links, posterior, gene, is_small=np.array([flag])).fitting[0] for flag in (True, False)
+        diagnose(facts_of(starter37), posterior, gene, is_small=np.array([flag])).fitting[0]
+        for flag in (True, False)
     )
-    assert deletion == pytest.approx(0)
-    assert (small < deletion - 2) == is_marked_down
+    assert (small < -3, small < deletion < 0) == (is_marked_down, is_marked_down)

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from phenosieve.columns import Columns, Ragged, offsets_of, spans
 from phenosieve.inheritance.genotypes import Mode
 from phenosieve.phenotype.diseases import DiseaseMode as Of
+from phenosieve.scoring.default.facts import Facts
 from phenosieve.scoring.default.network import Matrix
 from phenosieve.scoring.default.priors import GERMLINE_MODES
-from phenosieve.scoring.default.profiles import Links
 
 # For a genotype's mode, the odds that it causes a disease of each mode; a disease takes its best.
 _FITS: dict[Mode, dict[Of, float]] = {
@@ -24,7 +24,8 @@ _FITS: dict[Mode, dict[Of, float]] = {
 }
 _MISFIT, _UNSTATED_FIT = 0.003, 0.4
 _ONE_OF_CONTIGUOUS_GENES = 0.02  # a small variant, where the syndrome takes the loss of several genes
-_PREFERENCE_FOR_OMIM = 1.0  # in naming the disease: Orphanet's often span many genes
+_BYSTANDER = 0.03  # a deleted gene of such a syndrome that causes nothing by itself
+_PREFERENCE = 3.0  # in naming the disease: for one with phenotypes, and for OMIM's, which are by gene
 
 
 def _log_fits() -> Matrix:
@@ -50,13 +51,14 @@ class Diagnoses(Columns):
 
 
 def diagnose(
-    links: Links,
+    facts: Facts,
     posterior: Matrix,
     gene: NDArray[np.int32],
     mode: NDArray[np.uint8] | None = None,
     is_small: NDArray[np.bool_] | None = None,
 ) -> Diagnoses:
     """`posterior` runs along the links; without genotypes, every mode fits."""
+    links = facts.links
     first = np.searchsorted(links.gene, gene)
     counts = np.searchsorted(links.gene, gene, side="right") - first
     own = Ragged(offsets_of(counts), spans(first, counts).astype(np.int32))
@@ -65,10 +67,11 @@ def diagnose(
     if mode is not None:
         fitting += _LOG_FITS[mode[hypothesis], links.modes[link] & np.uint16(GERMLINE_MODES)]
     if is_small is not None:
-        fitting += np.float32(np.log(_ONE_OF_CONTIGUOUS_GENES)) * (
-            links.is_contiguous[link] & is_small[hypothesis]
-        )
-    merit = fitting + _PREFERENCE_FOR_OMIM * links.is_omim[link]
+        share = np.where(is_small, _ONE_OF_CONTIGUOUS_GENES, np.where(facts.acts_alone[gene], 1, _BYSTANDER))
+        fitting += np.log(share, dtype=np.float32)[hypothesis] * links.is_contiguous[link]
+    merit = (
+        fitting + _PREFERENCE * links.is_omim[link] + _PREFERENCE * facts.is_described[links.disease[link]]
+    )
     is_best = merit == own.reduce(np.maximum, merit)[hypothesis]
     return Diagnoses(
         posterior=own.reduce(np.logaddexp, posterior[link], np.nan),

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.case.patient import Patient, Term
+from phenosieve.case.patient import Patient
 from phenosieve.phenotype.diseases import diseases_of
 from phenosieve.phenotype.information import HPO_BY_DISEASE, BundleICTables
-from phenosieve.phenotype.ontology import Ontology, ontology_of
+from phenosieve.phenotype.ontology import ontology_of
 from phenosieve.phenotype.phenomenet import MODEL_ORGANISMS, has_phenomenet
 from phenosieve.phenotype.similarity import best_match
 from phenosieve.results.model import Contribution, Explanation, TermMatch
@@ -21,7 +21,7 @@ from phenosieve.scoring.default.phenotype import LinkScores
 from phenosieve.scoring.default.rules import LogOdds
 from phenosieve.scoring.default.strength import AlleleEvidence
 from phenosieve.scoring.ova.signals import SIGNALS
-from phenosieve.scoring.pvp.evidence import term_matches
+from phenosieve.scoring.pvp.evidence import term_matches, term_of
 
 Step = tuple[str, LogOdds]
 
@@ -107,12 +107,12 @@ def explanations(
     ):
         profile = diseases_of(bundle).terms[disease] if disease >= 0 else np.zeros(0, dtype=np.int32)
         matches = list(_human_matches(bundle, patient, scores, link, profile)) if link >= 0 else []
-        conflicts = excluded[np.isin(excluded, ontology.ancestors.take(profile).values)]
+        conflicts = excluded[(excluded[:, None] == ontology.ancestors.take(profile).values).any(axis=1)]
         explained.append(
             Explanation(
                 matches=matches
                 + (term_matches(bundle, scores.terms, gene) if has_phenomenet(bundle) else []),
-                conflicting_terms=[_term(ontology, term) for term in conflicts],
+                conflicting_terms=[term_of(ontology, term) for term in conflicts],
                 contributions=[
                     Contribution(evidence=name, value=round(float(values[row]), 2))
                     for name, values in steps
@@ -133,13 +133,9 @@ def _human_matches(
     for lineage in BundleICTables(bundle).lineages(HPO_BY_DISEASE, rows):
         match = best_match(ontology, lineage, profile)
         yield TermMatch(
-            patient_term=_term(ontology, lineage.term),
-            matched_term=_term(ontology, match.term) if match else None,
-            common_ancestor=_term(ontology, match.ancestor) if match else None,
+            patient_term=term_of(ontology, lineage.term),
+            matched_term=term_of(ontology, match.term) if match else None,
+            common_ancestor=term_of(ontology, match.ancestor) if match else None,
             similarity=round(match.ic / lineage.own_ic, 4) if match else 0,
             contribution=round(contributions.get(lineage.term, 0), 2),
         )
-
-
-def _term(ontology: Ontology, row: int) -> Term:
-    return Term(id=ontology.id_of(row), label=ontology.label[row])

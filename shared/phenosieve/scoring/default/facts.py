@@ -10,9 +10,12 @@ from numpy.typing import NDArray
 from phenosieve.bundle.reader import Bundle
 from phenosieve.errors import InputError
 from phenosieve.genes import Constraint, constraint_of, genes_of
+from phenosieve.phenotype.diseases import DiseaseMode, diseases_of
 from phenosieve.scoring.default.pathogenic import PathogenicCounts, PathogenicSites, pathogenic_sites_of
 from phenosieve.scoring.default.profiles import LINKS_TABLE, Links, links_of
 from phenosieve.variants.alleles import Alleles
+
+_ONE_COPY_MODES = DiseaseMode.DOMINANT | DiseaseMode.X_DOMINANT | DiseaseMode.X_RECESSIVE
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Facts:
     constraint: Constraint  # all NaN when the bundle has none
     sites: PathogenicSites | None
     counts: PathogenicCounts | None  # None when ClinVar is absent, or too small to tell genes apart
+    is_described: NDArray[np.bool_]  # for each disease: whether it has phenotypes
 
     @property
     def gene_count(self) -> int:
@@ -39,6 +43,13 @@ class Facts:
     @cached_property
     def has_disease(self) -> NDArray[np.bool_]:
         return np.bincount(self.links.gene, minlength=self.gene_count) > 0
+
+    @cached_property
+    def acts_alone(self) -> NDArray[np.bool_]:
+        """For each gene: whether one faulty copy of it causes a disease of OMIM's."""
+        links = self.links
+        alone = np.where(links.is_omim & ~links.is_contiguous, links.modes, np.uint16(0))
+        return (self._any_of(alone) & np.uint16(_ONE_COPY_MODES)).astype(bool)
 
     def without(self, alleles: Alleles) -> Self:
         """As if ClinVar did not hold these alleles."""
@@ -60,8 +71,7 @@ def facts_of(bundle: Bundle) -> Facts:
         unknown = np.full(len(genes_of(bundle)), np.nan, dtype=np.float32)
         constraint = constraint_of(bundle) or Constraint(*[unknown] * len(Constraint.__annotations__))
         sites = pathogenic_sites_of(bundle)
-        return Facts(
-            links_of(bundle), constraint, sites, sites.counts if sites and sites.counts.scale[0] else None
-        )
+        counts = sites.counts if sites and sites.counts.scale[0] else None
+        return Facts(links_of(bundle), constraint, sites, counts, diseases_of(bundle).terms.lengths() > 0)
 
     return bundle.remember(Facts, gathered)

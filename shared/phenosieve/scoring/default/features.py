@@ -43,7 +43,7 @@ def diagnose_genotypes(
     facts: Facts, posterior: Matrix, genotypes: Genotypes, candidates: Candidates
 ) -> Diagnoses:
     is_small = candidates.alleles.kind[genotypes.first] == Kind.SMALL.value
-    return diagnose(facts.links, posterior, genotypes.gene, genotypes.mode, is_small)
+    return diagnose(facts, posterior, genotypes.gene, genotypes.mode, is_small)
 
 
 def other_alleles(genotypes: Genotypes, candidates: Candidates, gene_count: int) -> NDArray[np.int64]:

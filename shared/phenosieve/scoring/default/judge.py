@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.inheritance.genotypes import Genotypes
+from phenosieve.inheritance.genotypes import Genotypes, Mode
 from phenosieve.scoring.default import rules
 from phenosieve.scoring.default.classes import classes_of
 from phenosieve.scoring.default.diagnosis import Diagnoses
@@ -26,14 +26,16 @@ from phenosieve.scoring.forest import Forest
 from phenosieve.variants.candidates import Candidates
 
 ALLELE, FITTING = FEATURES.index("allele"), FEATURES.index("fitting")
-_SMOOTHING = 0.03  # trees move in steps; a little of their two main inputs orders the genotypes within one
-_FITTING_WITHOUT_DISEASE = -10.0
+_SMOOTHING = 0.18  # trees move in steps and level off; a share of their two main inputs is added as it is
+_FITTING_WITHOUT_DISEASE = -8.0
+_CREDIBLE_PARTNER, _SECOND_ALLELE_MISSED = -1.0, -1.0  # log odds
 
 
 @dataclass(frozen=True)
 class Dossier:
     """Row for row with the genotypes."""
 
+    genotypes: Genotypes
     diagnoses: Diagnoses
     features: Matrix
     first: AlleleEvidence
@@ -58,6 +60,7 @@ def compile_dossier(
     diagnoses = diagnose_genotypes(facts, posterior, genotypes, candidates)
     allele, others = (first.total + second.total) / 2, other_alleles(genotypes, candidates, facts.gene_count)
     return Dossier(
+        genotypes,
         diagnoses,
         genotype_features(bundle, facts, comparison, posterior, diagnoses, genotypes, allele, others),
         first,
@@ -70,6 +73,32 @@ def compile_dossier(
 def genotypes_alleles(genotypes: Genotypes) -> NDArray[np.int32]:
     """[2, genotypes]: rows of the candidates; a single allele is given twice."""
     return np.stack((genotypes.first, np.where(genotypes.second < 0, genotypes.first, genotypes.second)))
+
+
+def with_best_description(log_odds: LogOdds, dossier: Dossier) -> LogOdds:
+    """Hands each disease gene's score to the mode that best describes its leading allele.
+
+    An allele can be dominant, lone or half of a pair. The forest levels off, so among these the
+    diseases' fit to the patient decides.
+    """
+    genotypes = dossier.genotypes
+    gene, alleles = genotypes.gene, genotypes_alleles(genotypes)
+    leader = _best_in_gene(gene, log_odds)
+    weaker = np.minimum(np.minimum(dossier.first.total, dossier.second.total) - _CREDIBLE_PARTNER, 0)
+    merit = dossier.diagnoses.fitting + dossier.family + np.where(genotypes.second >= 0, weaker, 0)
+    merit += _SECOND_ALLELE_MISSED * (genotypes.mode == Mode.AR_SINGLE.value)
+    has_leading_allele = (alleles == genotypes.first[leader]).any(axis=0)
+    best = _best_in_gene(gene, np.where(has_leading_allele, np.nan_to_num(merit), -np.inf))
+    moved = np.flatnonzero((best != leader) & (dossier.diagnoses.link >= 0))
+    swapped = log_odds.copy()
+    swapped[best[moved]], swapped[leader[moved]] = log_odds[leader[moved]], log_odds[best[moved]] - 1e-3
+    return swapped
+
+
+def _best_in_gene(gene: NDArray[np.int32], merit: LogOdds) -> NDArray[np.intp]:
+    """For each row, the row of its gene's highest merit."""
+    order = np.lexsort((-merit, gene))
+    return order[np.searchsorted(gene[order], gene)]
 
 
 def forest_log_odds(forest: Forest, calibration: Calibration, features: Matrix) -> LogOdds:

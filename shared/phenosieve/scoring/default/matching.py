@@ -26,6 +26,7 @@ TERM_MEASURES = (
     "name_words",
 )
 WHOLE_MEASURES = ("covered", "covered_often", "disease_covered", "cosine", "cooccurrence")
+_OCCASIONAL = 0.3  # HPO's bound; lacking a rarer feature tells nothing
 _IC_SCALE = 8.0  # about that of a term which a few diseases have
 _ANCESTOR_DECAYS = np.array([[1.0], [0.25], [-0.4]], dtype=np.float32)  # for each nat of IC above the term
 
@@ -114,9 +115,9 @@ def whole_measures(profiles: Profiles, findings: Findings) -> Matrix:
 
 
 def contradiction(profiles: Profiles, findings: Findings) -> NDArray[np.float32]:
-    """For each profile, how surprising it is that the patient lacks terms that most of its patients have."""
+    """For each profile, how surprising it is that the patient lacks terms that are frequent in it."""
     surprise = np.zeros(len(profiles), dtype=np.float32)
     for term in findings.excluded:
         frequency = profiles.frequency[profiles.holders.span(term)].astype(np.float32)
-        surprise[profiles.holders[term]] -= np.log(np.clip(2 * (1 - frequency), 0.1, 1))
+        surprise[profiles.holders[term]] -= np.log(np.clip((1 - frequency) / (1 - _OCCASIONAL), 0.1, 1))
     return surprise

@@ -19,7 +19,7 @@ from phenosieve.scoring.default import explain
 from phenosieve.scoring.default.diagnosis import diagnose
 from phenosieve.scoring.default.facts import Facts, facts_of
 from phenosieve.scoring.default.features import Comparison, link_posterior
-from phenosieve.scoring.default.judge import Dossier, compile_dossier, forest_log_odds
+from phenosieve.scoring.default.judge import Dossier, compile_dossier, forest_log_odds, with_best_description
 from phenosieve.scoring.default.network import FOREST_FILE, SHIPPED_MODEL, WEIGHTS_FILE, Matrix, Weights
 from phenosieve.scoring.default.newcomers import newcomer_order, organism_standing
 from phenosieve.scoring.default.phenotype import findings_of, full_prior, log_sum, score_links
@@ -75,10 +75,11 @@ class DefaultModel:
         if dossier := self._dossier(comparison, hypotheses):
             link = dossier.diagnoses.link
             order = self._log_odds(dossier.features) + dossier.family + dossier.crowding
+            order = with_best_description(order, dossier)
             score = np.exp(-np.logaddexp(0, -order))
         else:
             posterior = link_posterior(self.weights.phenotype, self.facts, comparison.links)
-            diagnoses = diagnose(self.facts.links, posterior, hypotheses.gene)
+            diagnoses = diagnose(self.facts, posterior, hypotheses.gene)
             link, newcomers = diagnoses.link, newcomer_order(comparison.organisms[:, hypotheses.gene])
             order = np.where(link >= 0, diagnoses.posterior, _NEWCOMER_LOG_CHANCE + newcomers)
             score = np.exp(np.minimum(order, 0))
@@ -89,9 +90,9 @@ class DefaultModel:
     ) -> list[Explanation]:
         if not len(hypotheses.gene):
             return []
-        comparison, links = assemble(Comparison, similarities.__getitem__), self.facts.links
+        comparison = assemble(Comparison, similarities.__getitem__)
         by_link = full_prior(self.weights.phenotype, self.facts, comparison.links)
-        prior = diagnose(links, by_link - log_sum(by_link), hypotheses.gene).posterior
+        prior = diagnose(self.facts, by_link - log_sum(by_link), hypotheses.gene).posterior
         average = -np.log(len(self.rankable_genes()))
         if dossier := self._dossier(comparison, hypotheses):
             diagnoses, steps = (
@@ -100,7 +101,9 @@ class DefaultModel:
             )
         else:
             diagnoses = diagnose(
-                links, link_posterior(self.weights.phenotype, self.facts, comparison.links), hypotheses.gene
+                self.facts,
+                link_posterior(self.weights.phenotype, self.facts, comparison.links),
+                hypotheses.gene,
             )
             steps = [(explain.GENE_PRIOR, prior - average), (explain.PHENOTYPES, diagnoses.posterior - prior)]
         link = diagnoses.link

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.case.patient import Patient
+from phenosieve.columns import distinct
 from phenosieve.phenotype.diseases import DiseaseMode
 from phenosieve.phenotype.information import HPO_BY_DISEASE, ICTables
 from phenosieve.phenotype.ontology import Ontology
@@ -43,9 +44,9 @@ class LinkScores:
 
 def findings_of(ontology: Ontology, tables: ICTables, patient: Patient) -> Findings:
     present = tables.lineages(HPO_BY_DISEASE, ontology.rows([term.id for term in patient.terms]).tolist())
-    excluded = np.unique(ontology.rows([term.id for term in patient.excluded]))
+    excluded = distinct(ontology.rows([term.id for term in patient.excluded]))
     lineages = ontology.ancestors.take(excluded)
-    excluded_above = lineages.reduce(np.add, np.isin(lineages.values, excluded).astype(np.int64))
+    excluded_above = lineages.reduce(np.add, (lineages.values[:, None] == excluded).sum(axis=1))
     return Findings(
         matching.most_specific(present), excluded[excluded_above == 1], patient.sex, patient.onset_years
     )
@@ -94,11 +95,12 @@ def score_links(
     traits = link_traits(links, profiles.summaries)
     by_term = _term_scores(weights, profiles, links, traits, findings)
     whole = matching.whole_measures(profiles, findings)
+    surprise = np.log1p(matching.contradiction(profiles, findings))
     likelihood = (
         by_term.sum(axis=0)
         + weights.whole(whole_inputs(whole, links, traits, findings))
         + demographic_inputs(links, findings) @ weights.demographic
-        - _CONTRADICTION_WEIGHT * np.log1p(matching.contradiction(profiles, findings))[links.disease_profile]
+        - _CONTRADICTION_WEIGHT * (surprise[links.disease_profile] + surprise[links.gene_profile]) / 2
     )
     knowledge = with_stand_ins(knowledge_priors(facts, profiles.summaries), facts.counts is not None)
     return LinkScores(

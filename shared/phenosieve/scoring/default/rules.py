@@ -26,8 +26,8 @@ _UNLEARNT_CLASSES = {
     Class.INTRON: -7.0,
     Class.OUTSIDE: -8.5,
 }
-_RNA_GENE_WITH_DISEASE = 0.5
-_TRIPLOSENSITIVE = 2.0
+_RNA_GENE_WITH_DISEASE = 1.5
+_DUPLICATED_DOMINANT_GENE, _TRIPLOSENSITIVE = 1.0, 3.0
 _STRUCTURAL = -1.0  # no table here says which structural alleles are common
 _CLINVAR = {
     ClinVarClass.BENIGN: -4.0,
@@ -66,6 +66,7 @@ def class_log_odds(
     gene = candidates.effects.gene
     log_odds = np.array([_UNLEARNT_CLASSES.get(name, 0) for name in Class])[classes]
     log_odds[(classes == Class.RNA_EXON.value) & facts.has_disease[gene]] = _RNA_GENE_WITH_DISEASE
+    log_odds[(classes == Class.AMPLIFICATION.value) & facts.acts_alone[gene]] = _DUPLICATED_DOMINANT_GENE
     if dosage := dosage_of(bundle):
         log_odds[(classes == Class.AMPLIFICATION.value) & dosage.triplosensitive[gene]] = _TRIPLOSENSITIVE
     return np.asarray(log_odds + _STRUCTURAL * (candidates.alleles.kind != Kind.SMALL.value))
@@ -88,6 +89,8 @@ def predictor_log_odds(evidence: Evidence, classes: NDArray[np.int64], so_far: L
 
 def clinvar_log_odds(evidence: Evidence, so_far: LogOdds) -> LogOdds:
     said = np.array([_CLINVAR.get(name, 0) for name in ClinVarClass])[evidence.clinvar]
+    # ClinGen's exceptions to BA1 are pathogenic, whatever a bundle's ClinVar holds.
+    said = np.where(evidence.frequency_exempt & (said == 0), _CLINVAR[ClinVarClass.LIKELY_PATHOGENIC], said)
     trust = np.array([0.6, 0.5, 0.8, 1.0, 1.3, 1.3])[
         evidence.clinvar_stars + 1
     ]  # no review status, then 0 to 4
@@ -120,7 +123,7 @@ def crowding_log_odds(candidates: Candidates, classes: NDArray[np.int64]) -> Log
     rarity = np.log((_USUAL_HOMOZYGOTE_RATIO * heterozygotes + 20) / (homozygotes + 20))
     log_odds = np.full(len(Mode), -crowding)
     log_odds[Mode.AR_COMP_HET] *= 1.5
-    log_odds[Mode.AR_HOM] += np.clip(rarity, -1, 2)
+    log_odds[[Mode.AR_HOM, Mode.XR]] += np.clip(rarity, -1, 2)
     return log_odds
 
 

@@ -31,8 +31,8 @@ from phenosieve.training.planting import Planter, as_case
 from phenosieve.variants.candidates import Candidates
 
 HIDDEN = "hidden"  # the group of cases whose gene is treated as having no disease
-_RIVALS = 70
-_NEWCOMER_LOG_CHANCE = -10.0  # only steers the sampling
+_RIVALS = 140
+_NEWCOMER_LOG_CHANCE = -9.0  # only steers the sampling
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class RowMaker:
         entries = _Entries.concat([own, rivals])
         genotypes = entries.genotypes
         diagnoses = diagnose(
-            facts.links, posterior, genotypes.gene, genotypes.mode, np.ones(len(entries), dtype=bool)
+            facts, posterior, genotypes.gene, genotypes.mode, np.ones(len(entries), dtype=bool)
         )
         return Rows(
             genotype_features(
@@ -104,9 +104,9 @@ class RowMaker:
         """The likelier rivals more often; returns the chance that each had."""
         genotypes = self.rivals.genotypes
         fitting = np.nan_to_num(
-            diagnose(facts.links, posterior, genotypes.gene, genotypes.mode).fitting, nan=_NEWCOMER_LOG_CHANCE
+            diagnose(facts, posterior, genotypes.gene, genotypes.mode).fitting, nan=_NEWCOMER_LOG_CHANCE
         )
-        merit = np.exp(0.6 * (fitting + self.rivals.allele)) * (genotypes.gene != causal)
+        merit = np.exp(0.5 * (fitting + self.rivals.allele)) * (genotypes.gene != causal)
         chance = np.minimum(_RIVALS * merit / merit.sum(), 1)
         chosen = rng.random(len(chance)) < chance
         return self.rivals[chosen], chance[chosen]
