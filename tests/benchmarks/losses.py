@@ -37,7 +37,7 @@ def losses(bundle, cases, blind_clinvar):
         for a in case.alleles
     ]
     block = scan_text("planted", plan.vcfs[0].header, "\n".join([*lines, ""]).encode())
-    reason = Screen(bundle, plan.case, plan.vcfs[0])(block.scan).reason
+    reason = Screen(bundle, plan.case, plan.vcfs[0])(block).reason
     sifted = Sieve(bundle, plan.case, plan.vcfs[0], 0, None).sift(
         block.lines(np.flatnonzero(reason == 0), [0])
     )

@@ -75,7 +75,7 @@ class _Reader:
         self._start_batch()
 
     def add(self, block: Block) -> None:
-        scan, screened = block.scan, self._screen(block.scan)
+        scan, screened = block.scan, self._screen(block)
         passed = block.records(np.flatnonzero(screened.reason == 0), self._sieve.columns)
         self._passed += passed
         tallied = block.records(self._screen.tallied(scan, screened), self._sieve.columns)

@@ -55,7 +55,7 @@ def retrace(
             wanted = asked.touches(scan.contig, scan.pos, last) & (scan.pos < _LAST_POSITION >> 1)
             if len(rows := np.flatnonzero(wanted & ((scan.alts > 0) | (gene is None)))):
                 lines += block.lines(rows, sieve.columns)
-                screened += screen(scan[rows]).reason.tolist()
+                screened += screen(block).reason[rows].tolist()
         split = sieve.split(lines)
         reason, genes = _outcomes(bundle, sieve, lines, np.array(screened, dtype=np.uint8), split)
         shown = asked.touches(split.alleles.contig, split.alleles.pos, split.alleles.end)

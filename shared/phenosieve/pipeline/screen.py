@@ -1,4 +1,4 @@
-"""The first scan: removes what a record's position, or its being a common SNV, is enough to remove."""
+"""The first scan: removes what a record's position, or its being a common allele, is enough to remove."""
 
 from dataclasses import dataclass
 
@@ -7,15 +7,16 @@ from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
 from phenosieve.case.patient import Case
-from phenosieve.columns import Rows
+from phenosieve.columns import Rows, strings
 from phenosieve.genome import CONTIG_LENGTHS, MT, X
 from phenosieve.pipeline import mitochondrion
 from phenosieve.pipeline.filters import Searched, is_too_common
 from phenosieve.pipeline.territory import coding_or_pathogenic_territory
-from phenosieve.variants.keys import snv_keys
+from phenosieve.variants.alleles import Alleles, Kind
+from phenosieve.variants.keys import allele_keys, snv_keys
 from phenosieve.variants.lookup import frequency_of
 from phenosieve.variants.reasons import CODES, Reason
-from phenosieve.vcf.block import Scan
+from phenosieve.vcf.block import Block, Scan
 from phenosieve.vcf.file import VcfFile
 from phenosieve.vcf.lines import UNKNOWN_CONTIG
 from phenosieve.vcf.structural import LONGEST_SMALL_ALLELE, lists_repeats
@@ -44,7 +45,8 @@ class Screen:
         if mitochondrion.is_declared_other(file.header):
             self._of_contig[MT] = CODES[Reason.OTHER_MITOCHONDRION]
 
-    def __call__(self, scan: Scan) -> Screened:
+    def __call__(self, block: Block) -> Screened:
+        scan = block.scan
         reason = self._misplaced(scan)
         rows = self._worth_a_look(scan, reason)
         is_snv, span = scan.snv[rows] != 0, _reach(scan, rows)
@@ -52,8 +54,8 @@ class Screen:
         inside = self._searched.holds(*span, coding | near_known) | _may_be_structural(scan, rows)
         reason += (reason == 0) * np.uint8(CODES[Reason.OUTSIDE_REGIONS])
         reason[rows[inside]] = 0
-        snvs = rows[inside & is_snv & ~near_known]
-        reason[snvs[self._are_common(scan, snvs)]] = CODES[Reason.FREQUENCY]
+        keyed = rows[inside & ~near_known & (is_snv | ~coding)]
+        reason[self._common(block, keyed)] = CODES[Reason.FREQUENCY]
         return Screened(reason, rows[coding & is_snv])
 
     def tallied(self, scan: Scan, screened: Screened) -> NDArray[np.int64]:
@@ -80,12 +82,25 @@ class Screen:
         reason += ((scan.alts == 0) & (reason == 0)) * self._without_alt
         return reason
 
-    def _are_common(self, scan: Scan, rows: NDArray[np.int64]) -> NDArray[np.bool_]:
-        contig = scan.contig[rows]
-        frequency = frequency_of(
-            self._bundle, snv_keys(contig, scan.pos[rows], scan.snv[rows]), common_only=True
-        )
-        return is_too_common(self._case.options, contig, frequency)
+    def _common(self, block: Block, rows: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Tables list normalised alleles only, so an indel that is found as written needs no normalising."""
+        scan = block.scan
+        snvs, others = rows[scan.snv[rows] != 0], rows[scan.snv[rows] == 0]
+        others = others[
+            (scan.alts[others] == 1) & ~scan.placeholder[others] & ~_may_be_structural(scan, others)
+        ]
+        keys = snv_keys(scan.contig[snvs], scan.pos[snvs], scan.snv[snvs])
+        if len(others):
+            keys = np.append(keys, _keys_as_written(block, others))
+        rows = np.append(snvs, others)
+        frequency = frequency_of(self._bundle, keys, common_only=True)
+        return rows[is_too_common(self._case.options, scan.contig[rows], frequency)]
+
+
+def _keys_as_written(block: Block, rows: NDArray[np.int64]) -> NDArray[np.uint64]:
+    texts = strings(b"\t".join(block.spellings(rows)).decode("ascii", "replace").split("\t"))
+    pos, kind = block.scan.pos[rows].astype(np.int32), np.full(len(rows), Kind.SMALL, dtype=np.uint8)
+    return allele_keys(Alleles(block.scan.contig[rows], pos, pos, texts[::2], texts[1::2], kind))
 
 
 def _reach(scan: Scan, rows: Rows) -> tuple[NDArray[np.uint8], NDArray[np.int64], NDArray[np.int64]]:

@@ -11,6 +11,7 @@ from phenosieve.bundle.reader import Bundle
 from phenosieve.errors import InputError
 from phenosieve.genes import genes_of
 from phenosieve.genome import CONTIGS, MT, contig_index
+from phenosieve.inheritance.disease_modes import may_be_inherited_as
 from phenosieve.pipeline.gather import Gathered, load_gathered
 from phenosieve.pipeline.plan import Plan, load_plan
 from phenosieve.pipeline.retrace import Traced, retrace
@@ -70,7 +71,9 @@ def why(space: Workspace, query: str) -> Answer:
     own = next((row for row in genes if question.gene is not None and row["gene"] == question.name), None)
     return Answer(
         query=query,
-        summary=_ranked_summary(own, len(genes)) if own else _summary(plan, question, fates, bool(obstacle)),
+        summary=_ranked_summary(own, len(genes))
+        if own
+        else _summary(bundle, plan, question, fates, bool(obstacle)),
         rank=int(own["rank"]) if own else None,
         fates=listed,
         unlisted=unlisted,
@@ -208,7 +211,7 @@ def _ranked_summary(row: Row, genes: int) -> str:
     return f"{row['gene']} is at rank {row['rank']} of {genes:,}: {', '.join(filter(None, facts))}."
 
 
-def _summary(plan: Plan, question: _Question, fates: list[Fate], from_memory: bool) -> str:
+def _summary(bundle: Bundle, plan: Plan, question: _Question, fates: list[Fate], from_memory: bool) -> str:
     name, case = question.name, plan.case
     count = len({_site(fate) for fate in fates})
     alleles = f"{count:,} allele{'s' * (count != 1)}"
@@ -219,6 +222,8 @@ def _summary(plan: Plan, question: _Question, fates: list[Fate], from_memory: bo
         return f"{name}: {alleles}." if fates else f"{name}: {none} there."
     if case.panel and question.gene not in case.panel:
         return f"{name} is not ranked: it is not in the gene panel."
+    if not plan.vcfs and not may_be_inherited_as(bundle, case.options.inheritance)[question.gene]:
+        return f"{name} is not ranked: none of its diseases has {case.options.inheritance} inheritance."
     if not plan.vcfs:
         outside = ", or it lies outside the intervals" if case.intervals else ""
         return f"{name} is not ranked: the model has no phenotype evidence for it{outside}."

@@ -64,11 +64,17 @@ class BcfReader:
             lines = [str(variant)[:-1] for variant in variants]
         except (ParseError, UnicodeError) as error:
             raise self._damaged() from error
+        self.check_columns("".join(lines), len(lines) * (FIRST_SAMPLE - 1 + len(present)))
         if list(samples) == present:
             return lines
         order = [-1 if sample is None else FIRST_SAMPLE + present.index(sample) for sample in samples]
         rows = (f"{line}\t./.".split("\t") for line in lines)
         return ["\t".join(fields[:FIRST_SAMPLE] + [fields[column] for column in order]) for fields in rows]
+
+    def check_columns(self, text: str, tabs: int) -> None:
+        """BCF's strings can hold the letters that end a column or a line of text."""
+        if text.count("\t") > tabs or "\n" in text:
+            raise self._damaged()
 
     @cached_property
     def _head(self) -> bytes:
@@ -126,9 +132,7 @@ class BcfReader:
         if not self._sound(fixed).all():
             raise self._damaged()
         text = np.frombuffer(data, np.uint8)
-        identifier = _Texts.at(text, starts + size)
-        ref = _Texts.at(text, identifier.stop)
-        alt = _Texts.at(text, ref.stop)
+        ref, alt = _ref_and_first_alt(text, starts)
         alts = fixed["alleles"].astype(np.int64) - 1
         placeholder, open_ended = _symbols(text, alt, alts)
         alts = np.maximum(alts - placeholder, 0)
@@ -150,6 +154,15 @@ class BcfBlock:
     data: bytes
     bounds: NDArray[np.int64]
     scan: Scan
+
+    def spellings(self, rows: NDArray[np.int64]) -> list[bytes]:
+        ref, alt = _ref_and_first_alt(np.frombuffer(self.data, np.uint8), self.bounds[rows])
+        bounds = zip(
+            *(offsets.tolist() for offsets in (ref.start, ref.stop, alt.start, alt.stop)), strict=True
+        )
+        spellings = [self.data[a:b] + b"\t" + self.data[c:d] for a, b, c, d in bounds]
+        self.reader.check_columns(b"".join(spellings).decode("ascii", "replace"), len(rows))
+        return spellings
 
     def records(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[bytes]:
         bounds = zip(self.bounds[rows].tolist(), self.bounds[rows + 1].tolist(), strict=True)
@@ -214,6 +227,12 @@ class _Texts:
     @property
     def stop(self) -> NDArray[np.int64]:
         return self.start + self.length
+
+
+def _ref_and_first_alt(text: NDArray[np.uint8], starts: NDArray[np.int64]) -> tuple[_Texts, _Texts]:
+    identifier = _Texts.at(text, starts + _FIXED.itemsize)
+    ref = _Texts.at(text, identifier.stop)
+    return ref, _Texts.at(text, ref.stop)
 
 
 def _symbols(

@@ -30,6 +30,9 @@ class Block(Protocol):
     @property
     def scan(self) -> Scan: ...
 
+    def spellings(self, rows: NDArray[np.int64]) -> list[bytes]:
+        """REF, a tab and ALT, of records with one ALT and no placeholder."""
+
     def records(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[bytes]:
         """For `VcfFile.as_text`, which costs less for many blocks' records at once."""
 

@@ -21,6 +21,9 @@ class TextBlock:
     table: Table
     scan: Scan
 
+    def spellings(self, rows: NDArray[np.int64]) -> list[bytes]:
+        return self.table.slices(rows, _REF, _ALT)
+
     def records(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[bytes]:
         last = self.table.marks.shape[1] - 1
         if list(samples) == list(range(last + 1 - FIRST_SAMPLE)):

@@ -2,7 +2,10 @@ import gzip
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
+from phenosieve.bundle.reader import Bundle
+from phenosieve.cli.main import cli
 from phenosieve.errors import InputError
 from phenosieve.genes import genes_of
 from phenosieve.genome import CONTIGS
@@ -11,7 +14,7 @@ from phenosieve.variants.consequences import effects_of
 from phenosieve.variants.evidence import PREDICTORS
 from phenosieve.variants.lookup import pathogenic_alleles
 from phenosieve.variants.terms import Consequence
-from tests.support.vcfs import FIRST, SECOND, read, read37, read38, record, vcf_text
+from tests.support.vcfs import FIRST, SECOND, packed, read, read37, read38, record, vcf_text
 
 INTRON = ("16", 72053000, "A", "C")
 BOTH = [record(FIRST), record(SECOND)]
@@ -202,3 +205,31 @@ def test_a_labs_own_frequencies(table):
 def test_a_bad_frequency_table_is_refused(table, cause):
     with pytest.raises(InputError, match=cause):
         read37(BOTH, table=table)
+
+
+@pytest.mark.parametrize("packing", ["plain", "bcf"])
+def test_a_common_indel_is_removed_however_it_is_padded(tmp_path, starter37, packing):
+    listed = [(*INTRON[:2], "AC", "A"), (*FIRST[:2], "G", "GT")]
+    table = vcf_text([record(site, info="AF=0.3") for site in listed], meta=[GNOMAD.replace("gnomAD_", "")])
+    (tmp_path / "af.vcf").write_text(table)
+    source = 'kind = "frequency"\npath = "af.vcf"\nrelease = "1"\nlicence = "none"'
+    (tmp_path / "af.toml").write_text(f'name = "test"\n[[source]]\n{source}\n')
+    options = [
+        "--assembly",
+        "GRCh37",
+        "--base",
+        starter37.root,
+        "--only",
+        "frequency",
+        "--out",
+        tmp_path / "b",
+    ]
+    assert (
+        CliRunner().invoke(cli, ["bundle", "build", *map(str, [tmp_path / "af.toml", *options])]).exit_code
+        == 0
+    )
+    novel, padded = (*INTRON[:2], "ACT", "A"), [(*INTRON[:2], "ACTG", "ATG"), (*FIRST[:2], "GC", "GTC")]
+    meta = ["##contig=<ID=16>", '##FORMAT=<ID=GT,Number=1,Type=String,Description="">']
+    data = packed(vcf_text(map(record, [*listed, novel, *padded]), meta=meta), packing)
+    reading = read37(data, bundle=Bundle.open(tmp_path / "b"), regions="all")
+    assert (reading.sites, reading.removed) == ([novel], {"frequency": 4})

@@ -93,5 +93,6 @@ def test_another_file_at_the_same_path_is_never_read(tmp_path):
 def test_a_panel_and_a_case_without_a_vcf(tmp_path):
     assert "not in the gene panel" in ask(ranked(tmp_path, genes=["HEXA"]), "DHODH").output
     result = ranked(tmp_path, vcf=[])
-    assert "DHODH is at rank" in ask(result, "DHODH").output
+    assert "SF3B4 is at rank" in ask(result, "SF3B4").output
+    assert "none of its diseases has dominant inheritance" in ask(result, "DHODH").output
     assert "no VCF" in ask(result, "1:5").output
