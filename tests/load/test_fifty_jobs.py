@@ -22,7 +22,7 @@ def submit(cloud, case):
 def test_fifty_jobs_at_once_each_get_their_own_result(starter37, tmp_path):
     """Half are dropped and half submitted, and most calls are throttled at first."""
     (tmp_path / "faults").mkdir()
-    with deployed(starter37, tmp_path / "faults") as cloud:
+    with deployed(starter37, tmp_path / "faults", SFN_WAIT_SCALE="0.25") as cloud:
 
         def send(number):
             vcf = tmp_path / f"p{number}.vcf.gz"

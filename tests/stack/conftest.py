@@ -2,10 +2,8 @@ import time
 
 import pytest
 
-pytest.register_assert_rewrite("tests.support.deployed")
-
-from tests.support.cloud import log_lines  # noqa: E402
-from tests.support.deployed import deployed  # noqa: E402
+from tests.support.cloud import log_lines
+from tests.support.deployed import deployed
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@ import json
 import uuid
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 from infra.local_stack.deployment import STACK_NAME, local_stack, queue_open_to, subscribed_queue
@@ -62,7 +63,9 @@ class Cloud:
         assert job.status == "succeeded", job.error
         result, expected = self.client.fetch(job_id, remote), run_case(case, local, threads=1)
         for table in TABLES:
-            assert (remote / table).read_text().splitlines() == (local / table).read_text().splitlines()
+            lines = zip_longest(*((folder / table).read_text().splitlines() for folder in (remote, local)))
+            differing = [(there, here) for there, here in lines if there != here]
+            assert not differing, f"{case.id}: {len(differing)} lines of {table} differ, as {differing[:2]}"
         assert (result.genes, result.counts) == (expected.genes, expected.counts)
         return result
 
