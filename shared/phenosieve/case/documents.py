@@ -54,7 +54,11 @@ def _read_yaml(text: str) -> Any:
 
     try:
         # The C parser counts the values in a fraction of the time that building them would take.
-        for count, _ in enumerate(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))):
+        depth = 0
+        for count, event in enumerate(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_DOCUMENT_DEPTH:
+                raise RecursionError
             if count > MAX_DOCUMENT_VALUES:
                 raise ValueError(_TOO_MANY_VALUES)
         return yaml.load(text, Loader)

@@ -14,7 +14,7 @@ from phenosieve.inheritance.states import Loci, Mask, States
 from phenosieve.variants.alleles import Alleles, Kind
 from phenosieve.variants.candidates import Calls
 
-MIN_X_SITES = 20
+MIN_X_SITES = 50  # a male exome has up to 20 false heterozygotes
 MALE_HETEROZYGOSITY, FEMALE_HETEROZYGOSITY = 0.2, 0.35  # at most and at least; between them, no call
 MIN_SHARED_SITES = 100
 PARENT_LACKS = 0.015  # of a child's homozygous alleles, at most
