@@ -13,7 +13,16 @@ from phenosieve.variants.alleles import Kind
 from phenosieve.variants.candidates import Flag
 from phenosieve.variants.evidence import ClinVarClass
 from phenosieve.variants.terms import Consequence
-from tests.support.planted import FGFR2_MISSENSE, MILLER_TERMS, PFEIFFER_TERMS, Ranker, solved, with_evidence
+from tests.support.planted import (
+    CFTR_IN_FRAME,
+    CFTR_NONSENSE,
+    FGFR2_MISSENSE,
+    MILLER_TERMS,
+    PFEIFFER_TERMS,
+    Ranker,
+    solved,
+    with_evidence,
+)
 
 
 @pytest.fixture(scope="module")
@@ -121,6 +130,18 @@ def test_a_de_novo_allele_outscores_one_of_unknown_origin(pfeiffer):
         plain, genotypes=replace(plain.genotypes, notes=np.array([Note.DE_NOVO], dtype=np.uint16))
     )
     assert ranker.scores(de_novo).score[0] > ranker.scores(plain).score[0]
+
+
+@pytest.mark.parametrize(
+    ("alleles", "mode"),
+    [([CFTR_NONSENSE, CFTR_IN_FRAME], Mode.AR_COMP_HET), ([CFTR_NONSENSE], Mode.AR_SINGLE)],
+)
+def test_a_gene_with_dominant_diseases_too_takes_the_mode_of_the_patients(starter37, alleles, mode):
+    case = solved(starter37, "CFTR", ["HP:0012236", "HP:0001738", "HP:0004401", "HP:0002035"], alleles)
+    ranker = Ranker(starter37, as_case(case))
+    top = best(ranker, Planter.of([case], starter37).alleles(case))
+    assert top.genotypes.mode[0] == mode
+    assert diseases_of(starter37).id_of(ranker.scores(top).disease[0]) == "OMIM:219700"
 
 
 def test_consequences_outside_the_training_are_ordered_sensibly(pfeiffer):

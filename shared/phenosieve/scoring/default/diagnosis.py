@@ -35,7 +35,7 @@ def _log_fits() -> Matrix:
         for disease_mode, fit in by_disease_mode.items():
             fits[mode] = np.maximum(fits[mode], fit * (stated & disease_mode.value > 0))
     fits[:, 0] = _UNSTATED_FIT
-    return np.log(fits).astype(np.float32)
+    return np.asarray(np.log(fits), dtype=np.float32)
 
 
 _LOG_FITS = _log_fits()

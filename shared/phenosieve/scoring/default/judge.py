@@ -28,7 +28,7 @@ from phenosieve.variants.candidates import Candidates
 ALLELE, FITTING = FEATURES.index("allele"), FEATURES.index("fitting")
 _SMOOTHING = 0.18  # trees move in steps and level off; a share of their two main inputs is added as it is
 _FITTING_WITHOUT_DISEASE = -8.0
-_CREDIBLE_PARTNER, _SECOND_ALLELE_MISSED = -1.0, -1.0  # log odds
+_MOST_FROM_PARTNER, _SECOND_ALLELE_MISSED = 3.0, -1.0  # log odds
 
 
 @dataclass(frozen=True)
@@ -79,12 +79,12 @@ def with_best_description(log_odds: LogOdds, dossier: Dossier) -> LogOdds:
     """Hands each disease gene's score to the mode that best describes its leading allele.
 
     An allele can be dominant, lone or half of a pair. The forest levels off, so among these the
-    diseases' fit to the patient decides.
+    diseases' fit to the patient decides, with the strength of the partner.
     """
     genotypes = dossier.genotypes
     gene, alleles = genotypes.gene, genotypes_alleles(genotypes)
     leader = _best_in_gene(gene, log_odds)
-    weaker = np.minimum(np.minimum(dossier.first.total, dossier.second.total) - _CREDIBLE_PARTNER, 0)
+    weaker = np.minimum(np.minimum(dossier.first.total, dossier.second.total), _MOST_FROM_PARTNER)
     merit = dossier.diagnoses.fitting + dossier.family + np.where(genotypes.second >= 0, weaker, 0)
     merit += _SECOND_ALLELE_MISSED * (genotypes.mode == Mode.AR_SINGLE.value)
     has_leading_allele = (alleles == genotypes.first[leader]).any(axis=0)

@@ -74,8 +74,8 @@ class DefaultModel:
         comparison = assemble(Comparison, similarities.__getitem__)
         if dossier := self._dossier(comparison, hypotheses):
             link = dossier.diagnoses.link
-            order = self._log_odds(dossier.features) + dossier.family + dossier.crowding
-            order = with_best_description(order, dossier)
+            log_odds = self._log_odds(dossier.features) + dossier.family + dossier.crowding
+            order = with_best_description(log_odds, dossier)
             score = np.exp(-np.logaddexp(0, -order))
         else:
             posterior = link_posterior(self.weights.phenotype, self.facts, comparison.links)

@@ -44,4 +44,4 @@ def with_drawn_alleles(
         spelled = zip(
             drawn.contig.tolist(), drawn.pos.tolist(), drawn.ref, drawn.alt, zygosities, strict=True
         )
-        yield replace(case, alleles=tuple(CausalAllele(CONTIGS[contig], *rest) for contig, *rest in spelled))
+        yield replace(case, alleles=tuple(CausalAllele(CONTIGS[row[0]], *row[1:]) for row in spelled))
