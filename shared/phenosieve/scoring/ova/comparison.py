@@ -19,6 +19,7 @@ from phenosieve.scoring.ova.seeds import best_diseases
 @dataclass(frozen=True)
 class Comparison:
     query: Query
+    disease_fit: NDArray[np.float32]  # for every disease
     disease: NDArray[np.int32]  # for every gene, its disease that fits best; -1 when it has none
     is_recessive: NDArray[np.bool_]  # for every gene, whether that disease needs two alleles
     genes: NDArray[np.int32]  # those compared, sorted
@@ -44,13 +45,14 @@ def compare_genes(
     diseases = knowledge.diseases
     query = build_query(bundle, tables, diseases, phenotypes, seeds)
     disease = np.full(len(query.gene_similarity), -1, dtype=np.int32)
+    fit = query.disease_similarity
     if len(phenotypes):
         # The patient's side counts more here, or a disease of one sign would be named before a syndrome.
         pairwise = pairwise_similarity(bundle, tables, Domain.HUMAN_PHENOTYPE, phenotypes)
-        fit = query.disease_similarity + 2 * best_matches(pairwise, diseases.terms).mean(axis=0)
+        fit = fit + 2 * best_matches(pairwise, diseases.terms).mean(axis=0)
         disease = best_diseases(diseases, fit, np.arange(len(disease), dtype=np.int32))
     features = gene_features(bundle, tables, knowledge, query, genes)
-    return Comparison(query, disease, _is_recessive(diseases, disease), genes, *features)
+    return Comparison(query, fit, disease, _is_recessive(diseases, disease), genes, *features)
 
 
 def _is_recessive(diseases: Diseases, best: NDArray[np.int32]) -> NDArray[np.bool_]:

@@ -23,6 +23,7 @@ from phenosieve.scoring.ova import combine, explain
 from phenosieve.scoring.ova.comparison import Comparison, compare_genes
 from phenosieve.scoring.ova.features import Knowledge
 from phenosieve.scoring.ova.forest import FOREST_FILE, load_forest
+from phenosieve.scoring.ova.seeds import best_fitting_diseases
 from phenosieve.scoring.ova.variants import allele_log_odds, genotype_log_odds
 from phenosieve.variants.candidates import Candidates
 
@@ -71,7 +72,12 @@ class OvaModel:
         features = comparison.of(genes)
         log_odds = self._log_odds(features)[row] + _variant_log_odds(hypotheses, comparison)
         tie_break = combine.weighted_average(features)[row]
-        return Scores(_probability(log_odds), tie_break, comparison.disease[hypotheses.gene])
+        disease = comparison.disease[hypotheses.gene]
+        if hypotheses.genotypes is not None and case.patient.terms:
+            disease = best_fitting_diseases(
+                diseases_of(self.bundle), comparison.disease_fit, hypotheses.genotypes
+            )
+        return Scores(_probability(log_odds), tie_break, disease)
 
     def explain(
         self, case: Case, similarities: Similarities, hypotheses: Hypotheses, scores: Scores

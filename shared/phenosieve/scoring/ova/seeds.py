@@ -7,10 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.columns import Columns
-from phenosieve.phenotype.diseases import Diseases
+from phenosieve.inheritance.genotypes import Genotypes, Mode
+from phenosieve.phenotype.diseases import DiseaseMode, Diseases
 
 SEED_COUNT = 300
 _GIVEN_SHARE = 0.5  # of the weight, for the genes that the user names
+_MODES_OPPOSITE_TO = {
+    DiseaseMode.RECESSIVE: [Mode.AD],
+    DiseaseMode.DOMINANT: [Mode.AR_HOM, Mode.AR_COMP_HET, Mode.AR_SINGLE],
+}
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,20 @@ def best_diseases(
     best = np.full(max(gene.max(initial=0), genes.max(initial=0)) + 1, -1, dtype=np.int32)
     best[gene[order]] = disease[order]
     return best[genes]
+
+
+def best_fitting_diseases(
+    diseases: Diseases, similarity: NDArray[np.float32], genotypes: Genotypes
+) -> NDArray[np.int32]:
+    """As `best_diseases`, but one of the opposite autosomal mode gives way to one of the genotype's own."""
+    best = best_diseases(diseases, similarity, genotypes.gene)
+    autosomal = diseases.modes & np.uint16(DiseaseMode.DOMINANT | DiseaseMode.RECESSIVE)
+    for opposite, modes in _MODES_OPPOSITE_TO.items():
+        rows = np.flatnonzero(np.isin(genotypes.mode, modes) & (best >= 0) & (autosomal[best] == opposite))
+        fits = (autosomal != opposite) & (autosomal != 0)
+        other = best_diseases(diseases, np.where(fits, similarity, -np.inf), genotypes.gene[rows])
+        best[rows] = np.where(fits[other], other, best[rows])
+    return best
 
 
 def choose_seeds(gene_similarity: NDArray[np.float32], given: Sequence[int] = ()) -> Seeds:

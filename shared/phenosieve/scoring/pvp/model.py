@@ -30,7 +30,7 @@ from phenosieve.results.model import Contribution, Explanation, TermMatch
 from phenosieve.schema import Record
 from phenosieve.scoring.forest import Forest
 from phenosieve.scoring.model import Hypotheses, Scores, Similarities
-from phenosieve.scoring.ova.seeds import best_diseases
+from phenosieve.scoring.ova.seeds import best_diseases, best_fitting_diseases
 from phenosieve.scoring.pvp import features, modes
 from phenosieve.scoring.pvp.evidence import term_matches
 from phenosieve.scoring.pvp.features import MODELS, Inheritance, Pathogenicity
@@ -117,10 +117,15 @@ class PvpModel:
     def score(self, case: Case, similarities: Similarities, hypotheses: Hypotheses) -> Scores:
         comparison = assemble(Comparison, similarities.__getitem__)
         similarity = np.nan_to_num(comparison.similarity[hypotheses.gene])
-        disease = best_diseases(diseases_of(self.bundle), comparison.disease_similarity, hypotheses.gene)
-        genotypes, candidates = hypotheses.genotypes, hypotheses.candidates
+        diseases, genotypes, candidates = (
+            diseases_of(self.bundle),
+            hypotheses.genotypes,
+            hypotheses.candidates,
+        )
         if genotypes is None or candidates is None:
+            disease = best_diseases(diseases, comparison.disease_similarity, hypotheses.gene)
             return Scores(similarity, np.zeros_like(similarity), disease)
+        disease = best_fitting_diseases(diseases, comparison.disease_similarity, genotypes)
         fits_mode = self._inheritance(case, genotypes) == modes.as_tried(genotypes)
         tie_break = similarity + self.allele_strength(candidates)[genotypes.first] + fits_mode
         return Scores(self._votes(case, comparison, genotypes, candidates), tie_break, disease)
