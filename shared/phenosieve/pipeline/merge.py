@@ -12,6 +12,7 @@ from phenosieve.columns import distinct, strings
 from phenosieve.genes import genes_of
 from phenosieve.inheritance.checks import family_warnings
 from phenosieve.inheritance.genotypes import Mode
+from phenosieve.inheritance.unfitting import unfitting_pathogenic_warnings
 from phenosieve.pipeline.gather import GATHERED_KEY, Gathered, load_gathered
 from phenosieve.pipeline.plan import Plan, save_plan
 from phenosieve.pipeline.score import Scored, load_fit, load_scored
@@ -98,7 +99,11 @@ def _with_vcf(
         with_variants(bundle, explained, genotypes.notes.tolist(), variants, case.family.samples, classes),
         variants,
         _counts(gathered, variants),
-        [*gathered.warnings, *family_warnings(gathered.tally, case)],
+        [
+            *gathered.warnings,
+            *family_warnings(gathered.tally, case),
+            *unfitting_pathogenic_warnings(bundle, case, gathered.candidates, fit.fits),
+        ],
         {**files, GATHERED_KEY: space.work.read(GATHERED_KEY)},
     )
 

@@ -6,7 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.columns import Columns, Strings
+from phenosieve.genome import MT
 from phenosieve.inheritance.genotypes import Genotypes
+from phenosieve.inheritance.states import HOMOPLASMIC_FRACTION
 from phenosieve.results.model import Genotype, Zygosity
 from phenosieve.variants.candidates import Candidates
 
@@ -43,11 +45,14 @@ class RankedVariants(Columns):
     def genotypes(self, sample: int) -> list[Genotype]:
         calls = self.candidates.calls
         copies, ploidy, missing = calls.copies[:, sample], calls.ploidy[:, sample], calls.missing[:, sample]
+        # On the mitochondrion the share of reads decides: Mutect2 writes 0/1 for homoplasmy too.
+        fraction = calls.fraction[:, sample]
+        measured = (self.candidates.alleles.contig == MT) & ~np.isnan(fraction)
         tests = [
             (copies <= 0) & ((missing != 0) | (ploidy <= 0)),
             copies <= 0,
             self.hemizygous[:, sample],
-            copies == ploidy,
+            np.where(measured, fraction >= HOMOPLASMIC_FRACTION, copies == ploidy),
         ]
         names: list[Genotype] = np.select(tests, ["missing", "ref", "hemi", "hom"], "het").tolist()
         return names
@@ -64,9 +69,8 @@ def best_of_each_gene(
 def untied(scores: NDArray[np.float32]) -> NDArray[np.float64]:
     """Falling scores made strictly so in their last digits, so that sorting by score keeps the ranks."""
     slope = np.arange(len(scores)) * _STEP
-    return np.exp(
-        np.minimum.accumulate(np.log(np.maximum(scores.astype(np.float64), _FLOOR)) + slope) - slope
-    )
+    logs = np.log(np.maximum(scores.astype(np.float64), _FLOOR))
+    return np.asarray(np.exp(np.minimum.accumulate(logs + slope) - slope))
 
 
 def rank_variants(
