@@ -321,6 +321,7 @@ Resources:
               Action: s3:ListBucketVersions
               Resource: !GetAtt Data.Arn
               Condition: {StringLike: {s3:prefix: inbox/*}}
+            - {Effect: Allow, Action: s3:ListBucketMultipartUploads, Resource: !GetAtt Data.Arn}
       Events:
         Dropped:
           Type: EventBridgeRule
@@ -442,6 +443,9 @@ Resources:
         - !Ref ReadInformationContent
         - Statement:
             - {Effect: Allow, Action: dynamodb:Query, Resource: !Sub "${Jobs.Arn}/index/*"}
+            - Effect: Allow
+              Action: states:DescribeExecution
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${AWS::StackName}-ranking:*
             - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${Data.Arn}/results/*"}
             - Effect: Allow
               Action: [s3:ListMultipartUploadParts, s3:AbortMultipartUpload]

@@ -23,6 +23,7 @@ REQUESTS = {
     "s3.HeadObject": S3_READ,
     "s3.PutObject": S3_WRITE + S3_EVENT,
     "s3.ListObjectVersions": S3_WRITE,
+    "s3.ListMultipartUploads": S3_WRITE,
     "s3.DeleteObjects": 50 * S3_EVENT,
     "dynamodb.GetItem": TABLE_READ,
     "dynamodb.BatchGetItem": 100 * TABLE_READ,

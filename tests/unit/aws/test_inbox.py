@@ -7,6 +7,7 @@ import pytest
 from phenosieve.aws.clients import s3, workflows
 from phenosieve.aws.inbox import folder
 from phenosieve.aws.inbox.intake import take_in
+from phenosieve.aws.inbox.ledger import Ledger
 from phenosieve.aws.jobs.backend import AwsBackend
 from phenosieve.aws.jobs.conclusion import meet_deadline
 from phenosieve.aws.jobs.files import job_workspace, load_case
@@ -100,6 +101,43 @@ def test_a_term_list_of_an_old_name_is_not_used_for_the_next_patient(stack):
     assert runs(stack) == [("HP:0001250", b"vcf")]
     arrive(stack, "terms.txt", b"HP:0001251")
     assert runs(stack)[1:] == [("HP:0001251", b"vcf")]
+
+
+@pytest.mark.parametrize("named", [{"hpo": "terms.txt"}, {"Phenotypes": ["terms.txt"]}])
+def test_another_case_file_waits_for_its_own_terms_but_shares_a_panel(stack, named):
+    arrive(stack, "panel.txt", b"SCN1A")
+    for name, terms in [("a", b"HP:0001250"), ("b", b"HP:0001251")]:
+        arrive(stack, f"{name}.vcf", name.encode())
+        arrive(stack, f"{name}.json", {"genes": "panel.txt", **named})
+        arrive(stack, "terms.txt", terms)
+    assert runs(stack) == [("HP:0001250", b"a"), ("HP:0001251", b"b")]
+    assert Ledger(stack).wanting("inbox/panel.txt") == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [({}, {"proband": "SAMPLE"}), ({"proband": "SAMPLE"}, {"phenopacket": {"subject": {"id": "P2"}}})],
+)
+def test_only_stated_probands_make_siblings(stack, first, second):
+    arrive(stack, "sample.vcf", b"first")
+    arrive(stack, "one.json", {"vcf": "sample.vcf", **SEIZURE, **first})
+    arrive(stack, "two.json", {"vcf": "sample.vcf", **ATAXIA, **second})
+    arrive(stack, "sample.vcf", b"second")
+    assert runs(stack) == [("HP:0001250", b"first"), ("HP:0001251", b"second")]
+
+
+def test_a_case_file_waits_for_the_vcf_that_is_being_sent_again(stack):
+    arrive(stack, "a.vcf", b"old")
+    arrive(stack, "a.json", {"id": "P1", **SEIZURE})
+    time.sleep(1.05)
+    vcf = {"Bucket": stack.data_bucket, "Key": "inbox/a.vcf"}
+    vcf["UploadId"] = s3().create_multipart_upload(**vcf)["UploadId"]
+    arrive(stack, "a.json", {"id": "P1", **ATAXIA})
+    assert "the upload of a.vcf" in records(stack, "waiting")[-1].job.waiting_for
+    part = {"PartNumber": 1, "ETag": s3().upload_part(**vcf, PartNumber=1, Body=b"new")["ETag"]}
+    s3().complete_multipart_upload(**vcf, MultipartUpload={"Parts": [part]})
+    take_in(stack, vcf["Key"])
+    assert runs(stack)[1:] == [("HP:0001251", b"new")]
 
 
 def test_a_corrected_case_file_with_the_same_id_needs_no_new_vcf(stack):

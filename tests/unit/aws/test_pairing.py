@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from phenosieve.aws.inbox.names import Name, owner_of_key, parse_name, sibling_keys, spellings
-from phenosieve.aws.inbox.pairing import pair_by_arrival
+from phenosieve.aws.inbox.pairing import Use, pair_by_arrival, with_use
 
 
 @pytest.mark.parametrize(
@@ -31,6 +31,14 @@ def test_files_pair_by_arrival_unless_the_order_is_hidden(cases, vcfs, pairs):
 @pytest.mark.parametrize("ending", ["vcf", "vcf.gz", "VCF.GZ", "vcf.bgz", "bcf", "g.vcf.gz", "gvcf"])
 def test_every_kind_of_vcf_has_the_same_stem(ending):
     assert parse_name(f"inbox/a.b.{ending}") == Name("inbox/a.b", "vcf")
+
+
+def test_the_uses_of_a_labs_panel_stay_within_an_item_and_keep_it_from_deletion():
+    uses, jobs = [], [f"{number:032x}" for number in range(600)]
+    for job in jobs:
+        uses = with_use(uses, Use(job=job, case_file=job, patient=job, proband=job))
+    assert [use.job for use in uses] == [*jobs[:500], ""]
+    assert sum(len(use.model_dump_json()) for use in uses) < 400_000
 
 
 def test_only_the_owners_folder_names_an_owner():

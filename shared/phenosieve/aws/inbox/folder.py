@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from phenosieve.aws.inbox.ledger import Arrival, Ledger, Version, as_input
 from phenosieve.aws.inbox.names import Kind, Name, parse_name
-from phenosieve.aws.inbox.pairing import Use
+from phenosieve.aws.inbox.pairing import Use, with_use
 from phenosieve.aws.jobs.files import current_bundles, save_case
 from phenosieve.aws.jobs.notifications import announce
 from phenosieve.aws.jobs.records import JobRecord, JobRecords
@@ -65,7 +65,7 @@ class Inbox:
             record = record.with_job(status="running", case_id=case.id[:MAX_CASE_ID], error=None)
         writes = [records.saving(record)]
         for arrival in {arrival.entry.id: arrival for arrival in (lead, *others.values())}.values():
-            writes.append(self.ledger.saving(arrival.entry, [*arrival.entry.uses, use]))
+            writes.append(self.ledger.saving(arrival.entry, with_use(arrival.entry.uses, use)))
             if arrival.entry != lead.entry and arrival.record and arrival.is_waiting:
                 writes.append(records.removing(arrival.record))
         if not commit(*writes):

@@ -8,8 +8,8 @@ from functools import partial
 from phenosieve.aws.inbox.folder import Inbox, StaleError
 from phenosieve.aws.inbox.ledger import Arrival, Version
 from phenosieve.aws.inbox.names import base_name, parse_name, sibling_keys
-from phenosieve.aws.inbox.pairing import Use, may_use_again, pair_by_arrival
-from phenosieve.aws.inbox.reading import attempted, case_in_metadata, read_small, use_by
+from phenosieve.aws.inbox.pairing import Holds, Use, may_use_again, pair_by_arrival
+from phenosieve.aws.inbox.reading import attempted, case_in_metadata, holds_phenotypes, read_small, use_by
 from phenosieve.aws.stack import Stack
 from phenosieve.aws.tables import attempts
 from phenosieve.case.files import read_case_file, read_document
@@ -78,6 +78,8 @@ def _settle(inbox: Inbox, stem: str) -> None:
         if inbox.listing(stem, "case") != listing:  # the VCF that was found may be a newer case file's
             raise StaleError
         inbox.launch(case, gathering.files, request, gathering.use)
+        for key in gathering.wanted:
+            inbox.ledger.stop_wanting(key, gathering.job)
         for arrivals, chosen in [(waiting, case), *gathering.choices]:
             inbox.end_replaced(arrivals, chosen)
         if case is not waiting[-1]:
@@ -96,6 +98,7 @@ class _Gathering:
     use: Use = field(init=False)
     fault: InputError | None = None
     files: dict[str, Arrival] = field(default_factory=dict)
+    wanted: list[str] = field(default_factory=list)  # the keys of the files that it names
     choices: list[tuple[list[Arrival], Arrival]] = field(default_factory=list)
 
     def complete_case(self) -> CaseRequest | InputError:
@@ -114,38 +117,45 @@ class _Gathering:
     def _read(self) -> CaseRequest:
         bucket, file = self.inbox.stack.data_bucket, self.case.file
         text = read_small(bucket, file)
-        self.use = use_by(self.job.id, file, read_document(text, file.name))
-        request = read_case_file(
-            text, file.name, lambda name: read_small(bucket, self.files[self._sibling(name)].file)
-        )
-        vcfs = [self._sibling(name, is_vcf=True) for name in request.vcf] or [self._own_vcf()]
-        table = request.frequency_table and self._sibling(request.frequency_table)
+        document = read_document(text, file.name)
+        self.use = use_by(self.job.id, file, document)
+
+        def read_named(name: str) -> bytes:
+            known_as = self._sibling(name, "phenotypes" if holds_phenotypes(name, document) else "common")
+            return read_small(bucket, self.files[known_as].file)
+
+        request = read_case_file(text, file.name, read_named)
+        vcfs = [self._sibling(name, "variants") for name in request.vcf] or [self._own_vcf()]
+        table = request.frequency_table and self._sibling(request.frequency_table, "common")
         return request.model_copy(update={"vcf": vcfs, "frequency_table": table})
 
     def _own_vcf(self) -> str:
-        return self._claim(
-            self.inbox.listing(self.stem, "vcf"), f"{base_name(self.stem)}.vcf.gz", is_vcf=True
-        )
+        return self._claim(self.inbox.listing(self.stem, "vcf"), f"{base_name(self.stem)}.vcf.gz", "variants")
 
-    def _sibling(self, name: str, is_vcf: bool = False) -> str:
+    def _sibling(self, name: str, holds: Holds) -> str:
         if len(self.files) >= _MOST_FILES:
             raise InputError(f"A dropped case may name {_MOST_FILES} files at most.")
         keys = sibling_keys(self.case.file.key, name)
         for key in keys:
             self.inbox.ledger.want(key, self.job)
-        return self._claim(self.inbox.listing_of(keys), base_name(keys[0]), is_vcf)
+        self.wanted += keys
+        return self._claim(self.inbox.listing_of(keys), base_name(keys[0]), holds)
 
-    def _claim(self, versions: list[Version], wanted: str, is_vcf: bool) -> str:
+    def _claim(self, versions: list[Version], wanted: str, holds: Holds) -> str:
         """Returns the name that the job knows the file by."""
         arrivals = _unclaimed(self.inbox, versions)
         waiting = [arrival for arrival in arrivals if arrival.is_waiting]
         chosen = self._partner(waiting) if waiting else None
         if arrivals and not waiting:
-            if not may_use_again(arrivals[-1].entry.uses, self.use, is_vcf):
+            if not may_use_again(arrivals[-1].entry.uses, self.use, holds):
                 raise _AwaitedError(f"a new {wanted}, as the one there came with an earlier case")
             chosen = arrivals[-1]
         if chosen is None:
             raise _AwaitedError(wanted)
+        # A case file that is newer than a VCF may be the first of a fresh pair to land.
+        is_older = chosen.version.time < self.case.version.time
+        if holds == "variants" and is_older and self.inbox.ledger.is_being_replaced(chosen.version):
+            raise _AwaitedError(f"the upload of {wanted} to end")
         self.files[chosen.file.name] = chosen
         self.choices.append((arrivals, chosen))
         return chosen.file.name

@@ -80,6 +80,15 @@ class Ledger:
         found.reverse()  # S3 lists the newest first, and that order must settle ties
         return sorted(found, key=lambda version: version.time)
 
+    def is_being_replaced(self, version: Version) -> bool:
+        """A large file is listed only once all its parts are there, which may be long after its case file."""
+        key, listing = version.file.key, s3().get_paginator("list_multipart_uploads")
+        return any(
+            upload["Key"] == key and upload["Initiated"] > version.time
+            for page in listing.paginate(Bucket=self.stack.data_bucket, Prefix=key)
+            for upload in page.get("Uploads", [])
+        )
+
     def admit(self, versions: list[Version]) -> list[Arrival]:
         """Enters those that are new."""
         entries = self._entries(version.file for version in versions)
@@ -135,9 +144,18 @@ class Ledger:
             },
         )
 
+    def stop_wanting(self, key: str, job: Job) -> None:
+        dynamodb().update_item(
+            TableName=self.stack.jobs_table,
+            Key=_wanted_key(key),
+            UpdateExpression="DELETE jobs :job",
+            ExpressionAttributeValues={":job": {"SS": [job.id]}},
+        )
+
     def wanting(self, key: str) -> list[JobRecord]:
         items = get_items(self.stack.jobs_table, [_wanted_key(key)])
-        return JobRecords(self.stack).get_all([name for item in items for name in item["jobs"]["SS"]])
+        names = [name for item in items if "jobs" in item for name in item["jobs"]["SS"]]
+        return JobRecords(self.stack).get_all(names)
 
     def _entries(self, files: Iterable[Pinned]) -> dict[str, Entry]:
         items = get_items(self.stack.jobs_table, [{"id": {"S": _entry_id(file)}} for file in files])

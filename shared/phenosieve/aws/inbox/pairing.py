@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Literal
 
 from phenosieve.schema import Record
 
 Pairs = dict[int, int]  # from a case file's position to its VCF's
+Holds = Literal["variants", "phenotypes", "common"]  # common: a panel, or a family's pedigree
+_MOST_USES = 500  # an entry must fit its table
 
 
 def pair_by_arrival(cases: Sequence[datetime], vcfs: Sequence[datetime]) -> Pairs | None:
@@ -36,15 +39,23 @@ class Use(Record):
     job: str
     case_file: str
     patient: str | None = None  # when the case file gives the patient an id
-    proband: str | None = None  # when it names the patient's sample
+    proband: str | None = None  # when it names the patient's sample, which the VCF must then have
 
 
-def may_use_again(earlier: Sequence[Use], use: Use, is_vcf: bool) -> bool:
+def with_use(earlier: Sequence[Use], use: Use) -> list[Use]:
+    """Uses past the limit become one that is no job's, so deleting jobs never takes the file from them."""
+    if len(earlier) >= _MOST_USES:
+        use = Use(job="", case_file="", proband="")
+    return [*earlier] if use in earlier else [*earlier, use]
+
+
+def may_use_again(earlier: Sequence[Use], use: Use, holds: Holds) -> bool:
     """For a version that is no longer waiting. A new case file of an old name is a new patient's, unless it
     says otherwise; it must then wait for new files, even though the old ones are still there."""
     if same_name := [old for old in earlier if old.case_file == use.case_file]:
         return use.patient is not None and all(old.patient == use.patient for old in same_name)
-    if not is_vcf:
-        return True  # a panel, or a family's pedigree
+    if holds != "variants":
+        return holds == "common"
     # Another affected member of a family's VCF.
-    return bool(earlier) and use.proband is not None and all(old.proband != use.proband for old in earlier)
+    probands = [old.proband for old in earlier]
+    return bool(earlier) and None not in (*probands, use.proband) and use.proband not in probands

@@ -14,6 +14,7 @@ from phenosieve.errors import InputError
 from phenosieve.service.job import job_id
 
 MAX_TEXT_BYTES = 10 * 2**20
+_OF_PHENOTYPES = ("hpo", "excluded", "phenopacket")
 _IN_METADATA = set(CaseRequest.model_fields) - {"vcf", "frequency_table", "phenopacket", "ped"}
 
 
@@ -45,16 +46,25 @@ def attempted(read: Callable[[], CaseRequest]) -> CaseRequest | InputError:
 
 def use_by(job: str, lead: Pinned, document: dict[str, Any]) -> Use:
     """`document` is the case file as it was written: a case, a phenopacket or a family."""
-    stated = {FIELD_NAMES.get(plain(key), key): value for key, value in document.items()}
-    subject = _subject_id(stated)
-    proband = stated["proband"] if isinstance(stated.get("proband"), str | int) else subject
-    ids = [stated.get("id"), subject]
+    stated = _by_field(document)
+    proband = stated["proband"] if isinstance(stated.get("proband"), str | int) else None
+    ids = [stated.get("id"), _subject_id(stated)]
     return Use(
         job=job,
         case_file=job_id(parse_name(lead.key).stem),
         patient=job_id(str([*ids, proband])) if any(ids) else None,
         proband=job_id(str(proband)) if proband else None,
     )
+
+
+def holds_phenotypes(name: str, document: dict[str, Any]) -> bool:
+    """Of a file that the case file names."""
+    stated = map(_by_field(document).get, _OF_PHENOTYPES)
+    return any(name in (value if isinstance(value, list) else [value]) for value in stated)
+
+
+def _by_field(document: dict[str, Any]) -> dict[str, Any]:
+    return {FIELD_NAMES.get(plain(key), key): value for key, value in document.items()}
 
 
 def _subject_id(part: dict[str, Any]) -> object:

@@ -1,6 +1,7 @@
 """The service's backend on AWS."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import islice
 from posixpath import basename
 
@@ -17,14 +18,14 @@ from phenosieve.aws.jobs.files import (
 )
 from phenosieve.aws.jobs.notifications import announce, end_job
 from phenosieve.aws.jobs.records import JobRecord, JobRecords
-from phenosieve.aws.jobs.workflows import start_deadline, start_ranking
+from phenosieve.aws.jobs.workflows import deleted_job_still_runs, note_deleted, start_deadline, start_ranking
 from phenosieve.aws.objects import purge
 from phenosieve.aws.stack import Stack
 from phenosieve.aws.tables import BusyError, attempts, commit
 from phenosieve.case.request import CaseRequest
 from phenosieve.pipeline.workspace import Workspace
-from phenosieve.service.errors import NotFoundError
-from phenosieve.service.job import Job, Status
+from phenosieve.service.errors import ConflictError, NotFoundError
+from phenosieve.service.job import Job, Status, now
 from phenosieve.service.messages import Download, Upload
 
 _DOWNLOAD_SECONDS = 900
@@ -41,6 +42,8 @@ class AwsBackend:
     def add(self, job: Job, case: CaseRequest) -> Job:
         if kept := self.get(job.id):
             return kept
+        if deleted_job_still_runs(self.stack, job.id):
+            raise ConflictError("The deleted job of this idempotency key has yet to stop: try again shortly.")
         record = JobRecord(job=job)
         if job.parent:
             record = record.but(inputs=self._record(job.parent).inputs)
@@ -63,7 +66,7 @@ class AwsBackend:
         return None if record is None else record.shown()
 
     def case(self, job: Job) -> CaseRequest:
-        return load_case(self.stack, self._record(job.id))
+        return load_case(self.stack, self._retained(job))
 
     def jobs(self, owner: str, status: Status | None, before: str | None, limit: int) -> list[Job]:
         return [record.shown() for record in islice(self._records.of_owner(owner, status, before), limit)]
@@ -101,10 +104,12 @@ class AwsBackend:
             Ledger(self.stack).release(record)
         for store in (files.results, files.work, files.submitted):
             purge(store.bucket, store.prefix)
+        if job.source != "inbox" and job.status != "succeeded":
+            note_deleted(self.stack, job)
         self._records.remove(job.id)
 
     def downloads(self, job: Job) -> list[Download]:
-        store = files_of(self.stack, JobRecord(job=job)).results
+        store = files_of(self.stack, self._retained(job)).results
 
         def url(name: str) -> str:
             disposition = f'attachment; filename="{basename(name)}"'
@@ -119,10 +124,14 @@ class AwsBackend:
 
     def workspace(self, job: Job | None) -> Workspace:
         return (
-            reference_workspace(self.stack)
-            if job is None
-            else job_workspace(self.stack, self._record(job.id))
+            reference_workspace(self.stack) if job is None else job_workspace(self.stack, self._retained(job))
         )
+
+    def _retained(self, job: Job) -> JobRecord:
+        """A record outlasts its files."""
+        if (days := self.stack.retention_days) and now() > job.created + timedelta(days):
+            raise NotFoundError(f"The job's files were kept for {days} days, and have expired.")
+        return self._record(job.id)
 
     def _record(self, job_id: str) -> JobRecord:
         return _existing(self._records.get(job_id))

@@ -37,11 +37,11 @@ def conclude(stack: Stack, ticket: Ticket) -> None:
 def meet_deadline(stack: Stack, ticket: Ticket) -> None:
     """Ends a job that still waits, and finishes whatever a crash left undone."""
     record = JobRecords(stack).get(ticket.job)
-    if record is None or not ticket.is_for(record.job):
+    if record and not ticket.is_for(record.job):
         return
-    record = JobRecords(stack).change(ticket.job, lambda current: _overdue(stack, current)) or record
-    if record.job.has_ended:
-        announce(stack, record)
+    record = JobRecords(stack).change(ticket.job, lambda current: _overdue(stack, current))
+    if record is None or record.job.has_ended:
+        conclude(stack, ticket)  # a stage can outlive a workflow that was stopped, and write after it
     elif (status := ranking_status(stack, record.job)) is None:
         start_ranking(stack, record.job)
     elif status != "RUNNING":

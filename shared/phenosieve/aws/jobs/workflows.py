@@ -1,11 +1,15 @@
 """Starts a job's two workflows. An execution is named after its job, so each runs once."""
 
+import time
 from contextlib import suppress
 
-from phenosieve.aws.clients import workflows
+from phenosieve.aws.clients import dynamodb, workflows
 from phenosieve.aws.stack import Stack
+from phenosieve.aws.tables import Item, get_items
 from phenosieve.schema import Record
 from phenosieve.service.job import Job
+
+_LONGEST_RUN_SECONDS = 86_400
 
 
 class Ticket(Record):
@@ -32,7 +36,26 @@ def start_deadline(stack: Stack, job: Job) -> None:
 
 
 def ranking_status(stack: Stack, job: Job) -> str | None:
-    arn = stack.ranking_workflow.replace(":stateMachine:", ":execution:") + f":{_ticket(job).run}"
+    return _status(stack, _ticket(job).run)
+
+
+def note_deleted(stack: Stack, job: Job) -> None:
+    """Its stages may still be writing under its id, which an idempotency key can give to a new job."""
+    run = {"run": {"S": _ticket(job).run}, "expires": {"N": str(int(time.time()) + _LONGEST_RUN_SECONDS)}}
+    dynamodb().put_item(TableName=stack.jobs_table, Item=_deleted_key(job.id) | run)
+
+
+def deleted_job_still_runs(stack: Stack, job_id: str) -> bool:
+    notes = get_items(stack.jobs_table, [_deleted_key(job_id)])
+    return any(_status(stack, note["run"]["S"]) == "RUNNING" for note in notes)
+
+
+def _deleted_key(job_id: str) -> Item:
+    return {"id": {"S": f"deleted/{job_id}"}}
+
+
+def _status(stack: Stack, run: str) -> str | None:
+    arn = stack.ranking_workflow.replace(":stateMachine:", ":execution:") + f":{run}"
     try:
         return workflows().describe_execution(executionArn=arn)["status"]
     except workflows().exceptions.ExecutionDoesNotExist:

@@ -19,7 +19,7 @@ _FILES_AT_ONCE = 4  # each large one is itself sent in parallel parts
 
 
 def publish_bundle(stack: Stack, bundle: Bundle) -> None:
-    """Safe to repeat: it sends only what an interrupted run left out."""
+    """Safe to repeat: of the files, it sends only those that an interrupted run left out."""
     info, store = bundle.info, bundle_store(stack.reference_bucket, bundle.info.version)
     present = store.sizes()
     if INFO_FILE not in present:
@@ -32,8 +32,8 @@ def publish_bundle(stack: Stack, bundle: Bundle) -> None:
         missing = [name for name in info.files if name not in present]
         with ThreadPoolExecutor(_FILES_AT_ONCE) as pool:
             list(tracked(pool.map(upload, missing), "Uploading", len(missing), "file"))
-        put_items(stack.ic_table, list(ic_items(bundle)))
         upload(INFO_FILE)
+    put_items(stack.ic_table, list(ic_items(bundle)))  # always: the table may have been replaced
     change_catalogue(stack.reference_bucket, lambda old: old.with_current(info.assembly, info.version))
 
 
