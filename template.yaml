@@ -104,8 +104,26 @@ Resources:
             AbortIncompleteMultipartUpload: {DaysAfterInitiation: 8}
           - !If
             - Expires
-            - Id: Retention
+            - Id: Retention of drops
               Status: Enabled
+              Prefix: inbox/
+              ExpirationInDays: !Ref RetentionDays
+              # A version whose name has been used again is still its job's input.
+              NoncurrentVersionExpiration: {NoncurrentDays: !Ref RetentionDays}
+            - !Ref AWS::NoValue
+          - !If
+            - Expires
+            - Id: Retention of uploads
+              Status: Enabled
+              Prefix: submitted/
+              ExpirationInDays: !Ref RetentionDays
+              NoncurrentVersionExpiration: {NoncurrentDays: 1}
+            - !Ref AWS::NoValue
+          - !If
+            - Expires
+            - Id: Retention of results
+              Status: Enabled
+              Prefix: results/
               ExpirationInDays: !Ref RetentionDays
               NoncurrentVersionExpiration: {NoncurrentDays: 1}
             - !Ref AWS::NoValue

@@ -1,5 +1,6 @@
 """What a stopped, deleted or expired job leaves behind harms no other."""
 
+import tempfile
 from datetime import timedelta
 
 import pytest
@@ -9,7 +10,7 @@ from phenosieve.aws.jobs.backend import AwsBackend
 from phenosieve.aws.jobs.conclusion import meet_deadline
 from phenosieve.aws.jobs.files import JobFiles
 from phenosieve.aws.jobs.workflows import Ticket
-from phenosieve.aws.reference import publishing
+from phenosieve.aws.reference import fetching, publishing
 from phenosieve.case.request import CaseRequest
 from phenosieve.service.errors import ConflictError, NotFoundError
 from phenosieve.service.job import Job, now
@@ -62,3 +63,25 @@ def test_publishing_again_fills_a_replaced_table(stack, starter37, monkeypatch):
     publishing.bundle_store(stack.reference_bucket, starter37.info.version).write(publishing.INFO_FILE, b"{}")
     publishing.publish_bundle(stack, starter37)
     assert dynamodb().scan(TableName=stack.ic_table)["Count"] == 1
+
+
+def test_only_bundles_in_use_stay_on_disk(stack, starter37, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(fetching, "_opened", {})
+    monkeypatch.setattr(fetching, "_claims", {})
+    for version in "ab":
+        info = starter37.info.model_copy(update={"version": version}).model_dump_json().encode()
+        fetching.bundle_store(stack.reference_bucket, version).write(fetching.INFO_FILE, info)
+
+    def opened(assembly, version):
+        return fetching.open_published(stack.reference_bucket, {assembly: version}, assembly).root
+
+    opened("GRCh37", "a")
+    fetching._opened.clear()  # as when the process is killed
+    fetching._claims.pop("GRCh37").close()
+    other = opened("GRCh38", "a")
+    opened("GRCh37", "a")
+    latest = opened("GRCh37", "b")
+    assert set(tmp_path.iterdir()) == {other, latest}
+    for claim in fetching._claims.values():
+        claim.close()

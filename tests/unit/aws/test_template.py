@@ -78,6 +78,13 @@ def test_only_work_files_expire_unless_a_retention_is_set():
         assert table["Properties"]["PointInTimeRecoverySpecification"]["PointInTimeRecoveryEnabled"]
 
 
+def test_a_replaced_drop_is_kept_for_the_whole_retention():
+    rules = RESOURCES["Data"]["Properties"]["LifecycleConfiguration"]["Rules"]
+    optional = {rule["Fn::If"][1]["Prefix"]: rule["Fn::If"][1] for rule in rules if "Fn::If" in rule}
+    assert set(optional) == {"inbox/", "submitted/", "results/"}
+    assert optional["inbox/"]["NoncurrentVersionExpiration"] == {"NoncurrentDays": {"Ref": "RetentionDays"}}
+
+
 def test_nothing_runs_or_is_reserved_while_idle():
     assert not [
         key

@@ -1,12 +1,15 @@
 """Opens a published bundle, fetching only the files that are read."""
 
+import fcntl
 import shutil
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import BinaryIO
 
 from phenosieve.aws.clients import PARALLEL_REQUESTS
 from phenosieve.aws.objects import S3Store
@@ -17,6 +20,8 @@ from phenosieve.genome import Assembly
 from phenosieve.service.errors import UnavailableError
 
 _opened: dict[Assembly, Bundle] = {}
+_claims: dict[Assembly, BinaryIO] = {}  # each locks its mirror for as long as this process lives
+_PREFIX, _CLAIM = "phenosieve-bundle-", "claim"
 
 
 def bundle_store(bucket: str, version: str) -> S3Store:
@@ -32,13 +37,28 @@ def open_published(bucket: str, versions: Versions, assembly: Assembly | None) -
         raise UnavailableError("The stack has no reference data: run `phenosieve bundle publish`.")
     assembly = assembly if assembly in versions else max(versions)
     if assembly in _opened and _opened[assembly].info.version != versions[assembly]:
-        shutil.rmtree(_opened.pop(assembly).root)
+        del _opened[assembly]
     if assembly not in _opened:
-        # Not a fixed folder: a process that died may have left half a file in it.
-        mirror = _Mirror(bundle_store(bucket, versions[assembly]), Path(tempfile.mkdtemp(prefix="bundle-")))
+        mirror = _Mirror(bundle_store(bucket, versions[assembly]), _new_folder(assembly))
         mirror.fetch([INFO_FILE])
         _opened[assembly] = Bundle.open(mirror.root, mirror.fetch, mirror.fetch_ranges)
     return _opened[assembly]
+
+
+def _new_folder(assembly: Assembly) -> Path:
+    """Clears those that no process holds: Lambda keeps /tmp when it kills a function and starts it again."""
+    if assembly in _claims:
+        _claims.pop(assembly).close()
+    for claim in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*/{_CLAIM}"):
+        with suppress(OSError), claim.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            shutil.rmtree(claim.parent)
+    folder = Path(tempfile.mkdtemp(prefix=_PREFIX))
+    unlocked = folder / f"{_CLAIM}.part"
+    _claims[assembly] = unlocked.open("wb")
+    fcntl.flock(_claims[assembly], fcntl.LOCK_EX)
+    unlocked.rename(folder / _CLAIM)
+    return folder
 
 
 @dataclass(frozen=True)
