@@ -47,7 +47,7 @@ def read_case_file(data: bytes, name: str, read_sibling: ReadFile) -> CaseReques
     from phenosieve.case.phenopacket import is_phenopacket
 
     document = read_document(data, name)
-    fields = {"phenopacket": document} if is_phenopacket(document) else with_files(document, read_sibling)
+    fields = with_files({"phenopacket": document} if is_phenopacket(document) else document, read_sibling)
     if not any(FIELD_NAMES.get(plain(key)) == "id" for key in fields):
         fields["id"] = PurePosixPath(name).stem
     return parse_request(fields)
@@ -67,7 +67,7 @@ def with_files(fields: Mapping[str, Any], read: ReadFile) -> dict[str, Any]:
 
 def _content(field: str, value: Any, read: ReadFile) -> Any:
     if field in _LIST_READERS and isinstance(value, str | list | tuple):
-        entries = []
+        entries: list[Any] = []
         for entry in [value] if isinstance(value, str) else value:
             is_file = isinstance(entry, str) and _LIST_FILE.fullmatch(entry)
             entries += _LIST_READERS[field](read(entry), entry) if is_file else [entry]

@@ -1,5 +1,6 @@
 """Reads PED files."""
 
+import unicodedata
 from collections.abc import Mapping
 from itertools import islice
 
@@ -95,7 +96,10 @@ def _person(row: Row, columns: Mapping[str, int]) -> tuple[str, Person]:
             f"The status {quoted(cell['status'])} is not understood: "
             "use 2 for affected, 1 for unaffected or 0 for unknown."
         )
-    return cell.get("family", ""), Person(
+    family = (
+        unicodedata.normalize("NFKC", cell.get("family", "")).upper().rstrip(".")
+    )  # a slip would split it
+    return family, Person(
         name=cell["individual"],
         father=parent_name(cell["father"]),
         mother=parent_name(cell["mother"]),

@@ -44,7 +44,7 @@ def read_rows(text: str, separator: str, name: str) -> Iterator[Row]:
 
 
 def is_comment(row: Row) -> bool:
-    return row.cells[0].startswith("#")
+    return row.cells[0].startswith(("#", "```"))
 
 
 def stated_lines(text: str) -> list[str]:

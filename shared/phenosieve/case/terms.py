@@ -102,7 +102,8 @@ class TermReader:
         if (term := self.ontology.find(term_id)) is not None:
             return term
         retired = self._retired(term_id)
-        if retired is None or (term := int(term_names_of(self.bundle).replacement[retired])) < 0:
+        term = -1 if retired is None else int(term_names_of(self.bundle).replacement[retired])
+        if term < 0:
             return None
         self.findings.warnings.append(
             f"{term_id} is obsolete or an alternative id: read as {self.describe(term)}."

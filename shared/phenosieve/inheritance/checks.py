@@ -46,7 +46,7 @@ def tally(assembly: Assembly, alleles: Alleles, calls: Calls) -> Tally:
     called = states.surely_lacks | heterozygous | states.surely_full
 
     def together(one: Mask, other: Mask) -> NDArray[np.int64]:
-        return (one[autosomal].T.astype(np.float64) @ other[autosomal].astype(np.float64)).astype(np.int64)
+        return np.asarray(one[autosomal].T.astype(float) @ other[autosomal].astype(float), dtype=np.int64)
 
     return Tally(
         x_heterozygous=heterozygous[x].sum(axis=0),

@@ -28,7 +28,8 @@ class PairRules:
     def allow(self, one: Index, other: Index) -> Mask:
         together = self._same_parent(one, other) | self._phased(one, other, alike=True)
         in_cis = together & ~self._each_parent(one, other)
-        return (one != other) & ~in_cis & ~self._one_event(one, other) & self.segregate(one, other)
+        two_alleles: Mask = (one != other) & ~self._one_event(one, other)
+        return two_alleles & ~in_cis & self.segregate(one, other)
 
     def segregate(self, one: Index, other: Index) -> Mask:
         """No healthy relative has both alleles, and each ill one has both or two copies of either."""

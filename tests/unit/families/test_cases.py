@@ -132,6 +132,7 @@ def test_every_published_case_with_an_observed_term_resolves(resolve, shared_dat
     "text",
     [
         TRIO.replace("\t", "  "),
+        TRIO.replace("f\tdad", "F\tdad"),
         TRIO.replace("\t", ",").replace("\n", "\r\n"),
         "My family\n\nFID;IID;Father;Mother;Sex;Phenotype\n" + TRIO.replace("\t", ";") + ";;;;;\n",
         TRIO.replace("\t1\t2", "\tMale\taffected").replace("\t0\t0", "\t\t"),
@@ -147,6 +148,12 @@ def test_the_proband_is_found_by_name_among_several_families(resolve):
     assert (case.family.samples, case.patient.sex) == (["kid", "dad", "mum"], "male")
 
 
+def test_a_parent_under_a_mistyped_family_keeps_their_status(resolve):
+    case = resolve(["kid", "dad", "mum"], hpo=SEIZURE, ped=TRIO.replace("f\tdad", "g\tdad"))
+    assert {p.name: p.affected for p in case.family.people} == {"kid": True, "dad": False, "mum": False}
+    assert "another family" in case.warnings[0]
+
+
 def test_a_case_file_names_other_files_and_keeps_names_as_text():
     text = b"hpo: HP:0001250\nproband: 007\nped: a.ped\nvcf: [a.vcf, b.vcf]\nblind-clinvar: yes\nsex:\n"
     request = read_case_file(text, "a.yaml", {"a.ped": TRIO.encode("utf-8-sig")}.__getitem__)
@@ -158,7 +165,12 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [(BOMB, "values"), ("a: " + "[" * 100 + "]" * 100, "deep"), ("hpo: a\nhpo: b", "twice"), ("- a", "neither")],
+    [
+        (BOMB, "values"),
+        ("a: " + "[" * 100 + "]" * 100, "deep"),
+        ("hpo: a\nhpo: b", "twice"),
+        ("- a", "neither"),
+    ],
     ids=["aliases", "nesting", "repeat", "list"],
 )
 def test_documents_past_the_limits_are_refused(text, message):
