@@ -1,6 +1,11 @@
+import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 
+from infra.local_stack.deployment import function_name
 from infra.local_stack.emulator import eventually
+from phenosieve.aws.clients import session
 from phenosieve.aws.transfer import ApiError
 from phenosieve.case.request import CaseRequest
 from phenosieve.example import EXAMPLE_TERMS
@@ -19,10 +24,22 @@ def submit(cloud, case):
         return None
 
 
+def deliver(intake, key):
+    """Lambda queues a throttled event and retries a failed one; the emulator does neither."""
+    functions, event = session().client("lambda"), json.dumps({"detail": {"object": {"key": key}}})
+    with suppress(functions.exceptions.TooManyRequestsException):
+        return "FunctionError" not in functions.invoke(FunctionName=intake, Payload=event)
+    return False
+
+
 def test_fifty_jobs_at_once_each_get_their_own_result(starter37, tmp_path):
     """Half are dropped and half submitted, and most calls are throttled at first."""
     (tmp_path / "faults").mkdir()
     with deployed(starter37, tmp_path / "faults", SFN_WAIT_SCALE="0.25") as cloud:
+        intake = function_name("Intake")
+        session().client("lambda").put_function_concurrency(
+            FunctionName=intake, ReservedConcurrentExecutions=4
+        )
 
         def send(number):
             vcf = tmp_path / f"p{number}.vcf.gz"
@@ -36,6 +53,9 @@ def test_fifty_jobs_at_once_each_get_their_own_result(starter37, tmp_path):
 
         with ThreadPoolExecutor(JOBS) as pool:
             cases = {case.id: case for case in pool.map(send, range(JOBS))}
+        for name in list(cases)[1::2]:
+            eventually(partial(deliver, intake, f"inbox/{name}.json"))
+            eventually(partial(deliver, intake, f"inbox/{name}.vcf.gz"))
         eventually(lambda: len({sent["job"] for sent in cloud.notifications.all()}) >= JOBS, 1500)
         jobs = list(cloud.client.jobs())
         assert sorted(job.case_id for job in jobs) == sorted(cases)
