@@ -76,13 +76,13 @@ def pedigree_of(proband: str, pedigrees: Pedigrees, warnings: list[str]) -> dict
             f"The proband, {quoted(proband)}, is not in the pedigree, which has {listed(names)}."
         )
     people = dict(pedigrees[holding[0]])
-    for parent in sorted({name for person in people.values() for name in _parents(person)} - set(people)):
-        elsewhere = [others[parent] for others in pedigrees.values() if parent in others]
+    for absent in sorted({name for person in people.values() for name in _parents(person)} - set(people)):
+        elsewhere = [others[absent] for others in pedigrees.values() if absent in others]
         if len(elsewhere) == 1:
             warnings.append(
-                f"The pedigree lists the parent {parent} under another family; that row was used."
+                f"The pedigree lists the parent {absent} under another family; that row was used."
             )
-            people[parent] = elsewhere[0]
+            people[absent] = elsewhere[0]
     if problems := list(_contradictions(people)):
         raise refusal(problems)
     if people[proband].affected is False:
