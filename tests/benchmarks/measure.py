@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 ROOT = Path(__file__).parents[2]
-SECONDS_FOR_REPEATS = 8
+SECONDS_FOR_REPEATS = 6
 MOST_REPEATS = 5
 
 
