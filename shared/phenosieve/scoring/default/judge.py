@@ -28,7 +28,7 @@ from phenosieve.variants.candidates import Candidates
 ALLELE, FITTING = FEATURES.index("allele"), FEATURES.index("fitting")
 _SMOOTHING = 0.18  # trees move in steps and level off; a share of their two main inputs is added as it is
 _FITTING_WITHOUT_DISEASE = -8.0
-_MOST_FROM_PARTNER, _SECOND_ALLELE_MISSED = 3.0, -1.0  # log odds
+_PARTNER, _MOST_FROM_PARTNER, _SECOND_ALLELE_MISSED = 2.0, 3.0, -1.0  # log odds
 
 
 @dataclass(frozen=True)
@@ -84,12 +84,13 @@ def with_best_description(log_odds: LogOdds, dossier: Dossier) -> LogOdds:
     genotypes = dossier.genotypes
     gene, alleles = genotypes.gene, genotypes_alleles(genotypes)
     leader = _best_in_gene(gene, log_odds)
-    weaker = np.minimum(np.minimum(dossier.first.total, dossier.second.total), _MOST_FROM_PARTNER)
+    weaker = np.minimum(np.minimum(dossier.first.total, dossier.second.total) + _PARTNER, _MOST_FROM_PARTNER)
     merit = dossier.diagnoses.fitting + dossier.family + np.where(genotypes.second >= 0, weaker, 0)
     merit += _SECOND_ALLELE_MISSED * (genotypes.mode == Mode.AR_SINGLE.value)
     has_leading_allele = (alleles == genotypes.first[leader]).any(axis=0)
     best = _best_in_gene(gene, np.where(has_leading_allele, np.nan_to_num(merit), -np.inf))
-    moved = np.flatnonzero((best != leader) & (dossier.diagnoses.link >= 0))
+    # A leading pair stays: HPO marks some recessive diseases as dominant.
+    moved = np.flatnonzero((best != leader) & (dossier.diagnoses.link >= 0) & (genotypes.second[leader] < 0))
     swapped = log_odds.copy()
     swapped[best[moved]], swapped[leader[moved]] = log_odds[leader[moved]], log_odds[best[moved]] - 1e-3
     return swapped
