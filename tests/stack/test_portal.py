@@ -13,9 +13,8 @@ from phenosieve.aws.transfer import ApiError, request
 from phenosieve.case.request import CaseRequest
 from phenosieve.cli.main import cli
 from phenosieve.example import EXAMPLE_TERMS
-from phenosieve.pipeline.local import run_case
 from tests.support.cloud import small_vcf, versions_under
-from tests.support.deployed import PATIENT
+from tests.support.deployed import PATIENT, ranked_locally
 
 
 def create_role(name, may_call=True):
@@ -107,4 +106,4 @@ def test_questions_are_answered_at_once_as_on_a_laptop(cloud, tmp_path):
     assert cloud.client.terms("micrognathia")[0].id == "HP:0000347"
     assert "OMIM:154700" in [hit.id for hit in cloud.client.diseases("Marfan syndrome")]
     case = CaseRequest(id=PATIENT, hpo=EXAMPLE_TERMS)
-    assert cloud.client.rank_by_phenotype(case).genes == run_case(case, tmp_path).genes
+    assert cloud.client.rank_by_phenotype(case).genes == ranked_locally(case, tmp_path).genes

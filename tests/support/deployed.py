@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from infra.local_stack.deployment import STACK_NAME, local_stack, queue_open_to, subscribed_queue
 from infra.local_stack.emulator import eventually
 from infra.local_stack.tools import ROOT
@@ -22,6 +24,12 @@ from tests.support.cloud import Mailbox, drop, small_vcf
 # In every name that the tests give a patient, a file or a fault, so that a leak of any can be searched for.
 PATIENT = "Zelinda"
 TABLES = ("genes.tsv", "variants.tsv")
+
+
+def ranked_locally(case, out):
+    # As in the command and the functions: BLAS rounds differently with more threads.
+    with threadpool_limits(1):
+        return run_case(case, out, threads=1)
 
 
 @dataclass
@@ -61,7 +69,7 @@ class Cloud:
     def assert_ranked_as_locally(self, job_id, case):
         job, remote, local = self.ended(job_id), self.folder / job_id, self.folder / uuid.uuid4().hex
         assert job.status == "succeeded", job.error
-        result, expected = self.client.fetch(job_id, remote), run_case(case, local, threads=1)
+        result, expected = self.client.fetch(job_id, remote), ranked_locally(case, local)
         for table in TABLES:
             lines = zip_longest(*((folder / table).read_text().splitlines() for folder in (remote, local)))
             differing = [(there, here) for there, here in lines if there != here]
