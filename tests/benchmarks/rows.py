@@ -10,7 +10,6 @@ from phenosieve.store import FolderStore
 from phenosieve.vcf.file import open_vcf
 from phenosieve.vcf.packing import pieces
 from tests.benchmarks.inputs import EXOME, PHENOSIEVE, TERMS, TRIO
-from tests.benchmarks.losses import losses, solved_cases
 from tests.benchmarks.measure import in_turn, peak_megabytes, timed
 
 IMPORTS = [sys.executable, "-c", "import numpy, onnxruntime, cyvcf2, pydantic"]
@@ -136,17 +135,6 @@ def batch(inputs):
     yield _ratio("Ten times the cases", whole, timed(inputs.batch(cases // 10)), 11)
 
 
-def lost_genes(inputs):
-    cases = solved_cases(inputs.opened)
-    for blind, most in ((True, 2), (False, 1)):
-        lost = losses(inputs.opened, cases, blind)
-        measured = f"{lost.total()} of {len(cases)}: " + ", ".join(
-            f"{why} {n}" for why, n in lost.most_common()
-        )
-        work = f"Solved cases lost to the filters{', with `--blind-clinvar`' * blind}"
-        yield Line(work, measured, 100 * lost.total() / len(cases), most, "%")
-
-
 def scaling(inputs):
     tenth, rows = inputs.records // 10, TABLE_ROWS_A_RECORD * inputs.records
     few, many = ([f"s{number}" for number in range(count)] for count in (10, 100))
@@ -186,6 +174,5 @@ ROWS = {
         resnik,
         batch,
         scaling,
-        lost_genes,
     )
 }
