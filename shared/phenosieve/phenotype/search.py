@@ -69,14 +69,16 @@ class _Names:
         return self._best(words, limit) or self._best([self._corrected(word) for word in words], limit)
 
     def similar(self, query: str, limit: int) -> list[int]:
-        """As `search`, leaving out a word if need be."""
-        if found := self.search(query, limit):
-            return found
+        """As `search`, also with a word left out; names that differ from the query in fewer words lead."""
+        rows = self.search(query, limit)
         words = [self._corrected(word) for word in _words(" ".join(_keys([query[:_LONGEST_QUERY]])))]
-        if not 1 < len(words) <= _MOST_WORDS:
-            return []
-        shorter = (self._best(words[:n] + words[n + 1 :], 1) for n in range(len(words)))
-        return list({int(self.owner[row]): row for rows in shorter for row in rows}.values())[:limit]
+        if len(words) > (2 if rows else 1) and len(words) <= _MOST_WORDS:
+            rows += [row for n in range(len(words)) for row in self._best(words[:n] + words[n + 1 :], 1)]
+            rows.sort(key=lambda row: len(set(words) ^ set(_words(self.keys[row]))))
+        best: dict[int, int] = {}
+        for row in rows:
+            best.setdefault(int(self.owner[row]), row)
+        return list(best.values())[:limit]
 
     def _best(self, words: list[str], limit: int) -> list[int]:
         if not words:

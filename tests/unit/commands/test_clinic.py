@@ -103,3 +103,8 @@ def test_heteroplasmy_is_read_from_the_reads(rank, rows, tmp_path, call, zygosit
     (gene,), _ = rank("Lactic acidosis", [record(("chrM", 3243, "A", "G"), call, "GT:AD")])
     assert (gene["gene"], gene["inheritance"]) == ("MT-TL1", "MT")
     assert [variant["zygosity"] for variant in rows(tmp_path / "out" / "variants.tsv")] == [zygosity]
+
+
+def test_a_label_of_an_earlier_release_suggests_the_renamed_term_first(run, tmp_path, starter38):
+    outcome = run("rank", "--hpo", "Elevated circulating creatine kinase concentration", "--out", tmp_path)
+    assert outcome.exit_code == 2 and "Did you mean HP:0003236" in outcome.stderr
