@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -12,6 +14,7 @@ from phenosieve.phenotype.information import BundleICTables, ic_table_names
 from phenosieve.scoring.model import Hypotheses, load_model
 from phenosieve.scoring.ova.combine import average, weighted_average
 from phenosieve.scoring.ova.features import FEATURES, column
+from phenosieve.scoring.ova.forest import OvaForest, Pooling
 from phenosieve.scoring.ova.seeds import choose_seeds
 from phenosieve.training.ova import fit
 from tests.support.ova_world import (
@@ -38,6 +41,7 @@ def trained(world, tmp_path_factory):
             fit, "_patient", lambda diseases, row, *_: diseases.terms[row]
         )  # noise would drown them
         patch.setattr(fit, "_RIVALS", 130)  # or it would seldom see an eye gene lose to a heart gene
+        patch.setattr(fit, "_FOREST_RIVALS", 130)
         writer.adopt(world)
         fit.add_models(world, writer)
     return Bundle.open(out)
@@ -66,10 +70,10 @@ def run(bundle, name, terms, seeds=(), panel=(), tables=None):
 
 
 def test_the_forest_learns_to_follow_the_phenotype(trained):
-    for term, right in ((CARDIOMYOPATHY, HEART), (CATARACT, EYE)):
+    for term, right, wrong in ((CARDIOMYOPATHY, [*HEART, "NOVEL"], EYE), (CATARACT, EYE, HEART)):
         scores, _ = run(trained, "ova", [term])
         assert max(scores, key=scores.get) in right
-        assert min(map(scores.get, right)) > max(map(scores.get, BYSTANDERS))
+        assert min(map(scores.get, right)) > max(map(scores.get, [*wrong, *BYSTANDERS]))
 
 
 @pytest.mark.parametrize("name", MODELS[1:])
@@ -138,6 +142,15 @@ def test_a_low_score_counts_as_far_as_annotations_support_it():
     unknown, thinly_known, well_known = weighted_average(features)
     assert unknown > thinly_known > well_known
     assert average(features) == pytest.approx([0.1, 0.11, 0.11])
+
+
+def test_the_regression_orders_genes_that_the_forest_ties():
+    undecided = SimpleNamespace(predict=lambda inputs: np.full(len(inputs), 0.5))
+    ones = np.ones(len(FEATURES), dtype=np.float32)
+    pooling = Pooling(ones, ones * (np.array(FEATURES) == "coexpression"), np.float32([-1]))
+    features = np.full((2, len(FEATURES)), np.nan, dtype=np.float32)
+    column(features, "coexpression")[1] = np.sinh(3)
+    assert OvaForest(pooling, undecided).log_odds(features) == pytest.approx([-0.5, 1])
 
 
 def test_seeds_weigh_by_their_lead_and_the_users_take_half():

@@ -68,8 +68,8 @@ class OvaModel:
 
     def score(self, case: Case, similarities: Similarities, hypotheses: Hypotheses) -> Scores:
         comparison = assemble(Comparison, similarities.__getitem__)
-        genes, row = np.unique(hypotheses.gene, return_inverse=True)
-        features = comparison.of(genes)
+        genes = distinct(hypotheses.gene)
+        features, row = comparison.of(genes), np.searchsorted(genes, hypotheses.gene)
         log_odds = self._log_odds(features)[row] + _variant_log_odds(hypotheses, comparison)
         tie_break = combine.weighted_average(features)[row]
         disease = comparison.disease[hypotheses.gene]

@@ -1,7 +1,7 @@
 """The paper's experiments, each as blocks of Markdown."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -13,6 +13,7 @@ from phenosieve.bundle.reader import Bundle
 from phenosieve.genes import genes_of
 from phenosieve.phenotype.diseases import Diseases, diseases_of
 from phenosieve.scoring.ova import combine
+from phenosieve.scoring.ova.features import column
 from phenosieve.scoring.ova.model import Combiner
 from phenosieve.training.markdown import table
 from phenosieve.training.metrics import accuracy
@@ -21,6 +22,7 @@ from phenosieve.training.ova.rivals import UNFITTED, Contest
 from phenosieve.training.ova.trials import Trial
 
 _FOREST = "`ova`"
+_NEW_GENES_ONLY = "… fitted only on genes without links"
 _EXOMES = 150
 _TIMED_PATIENTS = 9
 _TIMED_TERMS = 10
@@ -40,13 +42,15 @@ class Study:
     def of(cls, bundle: Bundle, size: int, work: Path) -> Self:
         pool, diseases, rng = trials.annotated_genes(bundle), diseases_of(bundle), np.random.default_rng(1)
         is_test = genes_of(bundle).hgnc[pool] % 3 == 0
-        fitting = fit.Fitting.of(fit.training_rows(bundle, pool[~is_test]))
+        rows = fit.training_rows(bundle, pool[~is_test])
+        fitting, narrow = fit.Fitting.of(rows), fit.Fitting.of(rows[rows.is_new_gene])
         settings = {
             _FOREST: (fit.LEAF_ROWS, fit.MOST_WRONG_VOTES),
             "… leaves unbounded": (1, fit.MOST_WRONG_VOTES),
             "… rows removed at a simple majority": (fit.LEAF_ROWS, 0.5),
         }
         forests = {name: fitting.forest(work / "forest.onnx", *s).log_odds for name, s in settings.items()}
+        forests[_NEW_GENES_ONLY] = narrow.forest(work / "forest.onnx", *settings[_FOREST]).log_odds
         sets = (_links(diseases, pool[is_test], shared, size, rng) for shared in (True, False))
         made = [rivals.make_trials(diseases, links, pool[is_test], rng) for links in sets]
         return cls(bundle, pool[is_test], dict(forests), *made)
@@ -55,14 +59,22 @@ class Study:
 def _links(
     diseases: Diseases, genes: NDArray[np.int64], shared: bool, count: int, rng: np.random.Generator
 ) -> list[tuple[int, int]]:
-    """`shared`: whether the disease has other known genes."""
-    eligible = trials.mendelian_links(diseases) & np.isin(diseases.genes.values, genes)
+    eligible = _eligible(diseases, shared) & np.isin(diseases.genes.values, genes)
+    return trials.one_link_a_gene(diseases, eligible, count, rng)
+
+
+def _eligible(diseases: Diseases, shared: bool) -> NDArray[np.bool_]:
+    """Along the diseases' genes. `shared`: whether the disease has other known genes."""
     has_others = (diseases.genes.lengths() > 1)[diseases.genes.owners()]
-    return trials.one_link_a_gene(diseases, eligible & (has_others == shared), count, rng)
+    return np.asarray(trials.mendelian_links(diseases) & (has_others == shared))
 
 
-def _mean(values: NDArray[np.float64]) -> str:
-    return f"{values.mean():.3f} ± {1.96 * values.std() / np.sqrt(len(values)):.3f}"
+def _mean(values: NDArray[np.float64], weights: NDArray[np.int64] | None = None) -> str:
+    if not len(values):
+        return "none"
+    shares = np.ones(len(values)) / len(values) if weights is None else weights / weights.sum()
+    mean = shares @ values
+    return f"{mean:.3f} ± {1.96 * np.linalg.norm(shares * (values - mean)):.3f}"
 
 
 def _count(batches: Sequence[Sequence[Trial]]) -> int:
@@ -70,9 +82,9 @@ def _count(batches: Sequence[Sequence[Trial]]) -> int:
 
 
 def _auc_rows(columns: Sequence[Mapping[str, Contest]]) -> list[list[str]]:
-    forest = [column[_FOREST] for column in columns]
+    forest = [found[_FOREST] for found in columns]
     return [
-        *([name, *(_mean(column[name].auc()) for column in columns)] for name in columns[0]),
+        *([name, *(_mean(found[name].auc()) for found in columns)] for name in columns[0]),
         [f"{_FOREST} given another disease's phenotypes", *(_mean(c.auc_of_peers()) for c in forest)],
         [
             f"{_FOREST} against other test genes (chance is 0.5)",
@@ -101,7 +113,32 @@ def among_random_genes(study: Study, past: Bundle) -> Iterator[str]:
     )
     header = ["AUC", f"Other genes known ({_count(sets[0])})", f"None known ({_count(sets[1])})"]
     yield table(header, [["The paper", "0.9636", "0.8985"], *_auc_rows(found), *by_age])
+    yield from _by_protocol(study, found[0])
     yield from _with_noise(study, found[0])
+
+
+def _by_protocol(study: Study, found: Mapping[str, Contest]) -> Iterator[str]:
+    """The same trials, counted in other ways."""
+    diseases, names = diseases_of(study.bundle), (_FOREST, _NEW_GENES_ONLY)
+    genes = [trial.gene for batch in study.with_other_genes for trial in batch]
+    pairs = np.bincount(diseases.genes.values[_eligible(diseases, shared=True)])[genes]
+    has_mutant = column(found[_FOREST].gene_features, "model phenotype support") > 0
+    counts: dict[str, Callable[[Contest], str]] = {
+        "Each gene once, as above": lambda c: _mean(c.auc()),
+        "Each disease-gene pair once, as in the paper": lambda c: _mean(c.auc(), pairs),
+        "One curve through all trials": lambda c: f"{c.pooled_auc():.3f}",
+        "Against rivals that have a disease": lambda c: _mean(c.auc_among(c.has_disease)),
+        "Against rivals that have none": lambda c: _mean(c.auc_among(~c.has_disease)),
+        f"Genes with a mouse or fish phenotype ({has_mutant.sum()})": lambda c: _mean(c.auc()[has_mutant]),
+        f"Genes with neither ({(~has_mutant).sum()})": lambda c: _mean(c.auc()[~has_mutant]),
+    }
+    rows = [[label, *(count(found[name]) for name in names)] for label, count in counts.items()]
+    linked = [replace(trial, hide=trials.Hide.LINK) for trial in study.with_other_genes[0]]
+    known = rivals.contests(study.bundle, [linked], {name: study.forests[name] for name in names})
+    rows.append(
+        [f"The gene keeps its other diseases ({len(linked)})", *(_mean(c.auc()) for c in known.values())]
+    )
+    yield table(["AUC with other genes known", *names], rows)
 
 
 def _with_noise(study: Study, clean: Mapping[str, Contest]) -> Iterator[str]:

@@ -12,6 +12,7 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from phenosieve.bundle.reader import Bundle
 from phenosieve.bundle.writer import BundleWriter
+from phenosieve.columns import Columns
 from phenosieve.phenotype.diseases import Diseases, diseases_of
 from phenosieve.scoring.forest import Forest, filled
 from phenosieve.scoring.ova.forest import FOREST_FILE, POOLING_TABLE, OvaForest, Pooling
@@ -26,9 +27,10 @@ LEAF_ROWS = 30
 # The paper drops a row at a simple majority, which takes a fifth of the true genes: the hard ones.
 MOST_WRONG_VOTES = 0.8
 PATIENTS = 800
-_POOLING_FREEDOM = 0.02
+_POOLING_FREEDOM = 0.1
 _ROWS_CHECKED = 1000
-_RIVALS = 8
+_RIVALS = 24
+_FOREST_RIVALS = 8  # more of them help the regression, and only slow the forest
 _BATCH = 200
 _FOLDS = 10
 _TREES_A_FOLD = 20
@@ -38,10 +40,15 @@ _HIDING = (Hide.GENE, Hide.GENE, Hide.LINK, Hide.NOTHING)
 
 
 @dataclass(frozen=True)
-class TrainingRows:
+class TrainingRows(Columns):
     features: NDArray[np.float32]
-    causal: NDArray[np.bool_]
+    place: NDArray[np.int64]  # 0 for a patient's true gene, then its rivals
     patient: NDArray[np.int64]
+    is_new_gene: NDArray[np.bool_]  # whether the patient's true gene has lost all its links
+
+    @property
+    def causal(self) -> NDArray[np.bool_]:
+        return np.asarray(self.place == 0)
 
 
 def training_rows(bundle: Bundle, pool: NDArray[np.integer], patients: int = PATIENTS) -> TrainingRows:
@@ -54,8 +61,9 @@ def training_rows(bundle: Bundle, pool: NDArray[np.integer], patients: int = PAT
         made.append(Trial(gene, disease, _patient(diseases, disease, hide, rng), rivals, hide))
     batches = (made[start : start + _BATCH] for start in range(0, len(made), _BATCH))
     blocks = [rows for batch in batches for rows in trials.run_trials(bundle, batch)]
-    causal = np.concatenate([np.arange(len(block)) == 0 for block in blocks])
-    return TrainingRows(np.concatenate(blocks), causal, np.cumsum(causal))
+    place = np.concatenate([np.arange(len(block)) for block in blocks])
+    patient, is_new_gene = np.cumsum(place == 0) - 1, np.array([trial.hide is Hide.GENE for trial in made])
+    return TrainingRows(np.concatenate(blocks), place, patient, is_new_gene[patient])
 
 
 def _patient(diseases: Diseases, disease: int, hide: Hide, rng: np.random.Generator) -> NDArray[np.int32]:
@@ -66,14 +74,13 @@ def _patient(diseases: Diseases, disease: int, hide: Hide, rng: np.random.Genera
     return trials.blurred(diseases, terms, int(rng.integers(2, 9)), int(rng.integers(0, 4)), rng)
 
 
-def _with_pooling(rows: TrainingRows) -> tuple[Pooling, NDArray[np.float32]]:
-    """A logistic regression's weights, and the forest's inputs."""
+def _pooling(rows: TrainingRows) -> Pooling:
     spread = np.nan_to_num(rows.features).std(axis=0)
-    unweighted = Pooling(np.where(spread > 0, spread, np.float32(1)), np.zeros_like(spread))
+    scale = np.where(spread > 0, spread, np.float32(1))
+    unweighted = Pooling(scale, np.zeros_like(scale), np.zeros(1, dtype=np.float32))
     model = LogisticRegression(C=_POOLING_FREEDOM, class_weight="balanced", max_iter=1000)
-    weight = model.fit(unweighted.scaled(rows.features), rows.causal).coef_[0]
-    pooling = Pooling(unweighted.scale, weight.astype(np.float32))
-    return pooling, filled(pooling.inputs(rows.features))
+    model.fit(unweighted.scaled(rows.features), rows.causal)
+    return Pooling(scale, model.coef_[0].astype(np.float32), model.intercept_.astype(np.float32))
 
 
 def _forest(trees: int, leaf_rows: int) -> Any:
@@ -106,8 +113,9 @@ class Fitting:
 
     @classmethod
     def of(cls, rows: TrainingRows) -> Self:
-        pooling, inputs = _with_pooling(rows)
-        return cls(pooling, inputs, rows.causal, _wrong_votes(rows, inputs))
+        pooling, fewer = _pooling(rows), rows[rows.place <= _FOREST_RIVALS]
+        inputs = filled(pooling.inputs(fewer.features))
+        return cls(pooling, inputs, fewer.causal, _wrong_votes(fewer, inputs))
 
     def forest(self, path: Path, leaf_rows: int, most_wrong: float) -> OvaForest:
         """Fitted without the misclassified rows, and saved at `path`."""

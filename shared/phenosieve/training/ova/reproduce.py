@@ -35,6 +35,11 @@ def reproduce(page: Path, present: Path | None, past: Path | None, data: Path, s
     """Write the figures into PAGE, between its ova markers. The forests are fitted anew, and not kept."""
     try:
         around_section(page, _SECTION)
+        if missing := [str(path) for path in (Path(_MANIFEST), data / _EXOME) if not path.is_file()]:
+            raise InputError(
+                f"Not found: {', '.join(missing)}. Run this at the top of the repository, "
+                "with the development data in --data."
+            )
         with tempfile.TemporaryDirectory() as folder:
             write_section(page, _SECTION, _report(present, past, data, size, Path(folder)))
     except InputError as error:

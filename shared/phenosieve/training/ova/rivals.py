@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.metrics import roc_auc_score
 
 from phenosieve.bundle.reader import Bundle
 from phenosieve.phenotype.diseases import Diseases
@@ -38,9 +39,20 @@ class Contest:
     gene: NDArray[np.float32]  # [trials, 1]
     rivals: NDArray[np.float32]  # [trials, RIVALS]
     peers: NDArray[np.float32]  # [trials, PEERS]: other trials' genes, just as studied and just as hidden
+    gene_features: NDArray[np.float32]  # [trials, FEATURES]
+    has_disease: NDArray[np.bool_]  # along `rivals`
 
     def auc(self) -> NDArray[np.float64]:
         return _share_beaten(self.gene, self.rivals)
+
+    def pooled_auc(self) -> float:
+        """One curve through all trials' scores."""
+        scores = np.concatenate((self.gene, self.rivals), axis=None)
+        return float(roc_auc_score(np.arange(len(scores)) < len(self.gene), scores))
+
+    def auc_among(self, counted: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """`counted` runs along `rivals`."""
+        return np.asarray(np.sign(self.gene - self.rivals).mean(axis=1, dtype=float, where=counted) / 2 + 0.5)
 
     def auc_among_peers(self) -> NDArray[np.float64]:
         return _share_beaten(self.gene, self.peers)
@@ -91,7 +103,10 @@ def contests(
 ) -> dict[str, Contest]:
     features = np.array([rows for batch in batches for rows in run_trials(bundle, batch)])
     flat = features.reshape(-1, features.shape[-1])
-    return {
-        name: Contest(*np.split(combiner(flat).reshape(len(features), -1), [1, -PEERS], axis=1))
-        for name, combiner in combiners.items()
-    }
+    has_disease = ~np.isnan(column(flat, "own disease match")).reshape(len(features), -1)[:, 1:-PEERS]
+
+    def contest(combiner: Combiner) -> Contest:
+        gene, rivals, peers = np.split(combiner(flat).reshape(len(features), -1), [1, -PEERS], axis=1)
+        return Contest(gene, rivals, peers, features[:, 0], has_disease)
+
+    return {name: contest(combiner) for name, combiner in combiners.items()}
