@@ -49,12 +49,13 @@ class _Question:
         return any(contig == c and pos <= last and int(row["end"]) >= first for c, first, last in self.spans)
 
 
-def why(space: Workspace, query: str) -> Answer:
+def why(space: Workspace, query: str, most_bytes: int | None = None) -> Answer:
+    """VCFs of more than `most_bytes` in all are not read again."""
     plan = load_plan(space.results)
     bundle = space.open_bundle(plan.assembly)
     question = _question(bundle, query.strip())
     ranked = [row for row in _table(space.results, VARIANTS_FILE) if question.concerns(row)]
-    obstacle = _obstacle(space, bundle, plan)
+    obstacle = _obstacle(space, bundle, plan, most_bytes)
     if not plan.vcfs:
         fates = []
     elif obstacle:
@@ -88,7 +89,7 @@ def _question(bundle: Bundle, query: str) -> _Question:
     hgnc = re.fullmatch(r"HGNC:(\d{1,9})", query.upper())
     if (gene := genes.by_hgnc.get(int(hgnc[1])) if hgnc else genes.find(query)) is not None:
         return _Question(genes.symbol[gene], gene_spans(bundle, gene), gene)
-    place = _POSITION.fullmatch(query)
+    place = _POSITION.fullmatch(re.sub(r"(?i)^m\.", "MT:", query))
     if place and (contig := contig_index(place[1])) is not None:
         first, last = (int(number.replace(",", "")) for number in (place[2], place[3] or place[2]))
         if not 0 <= last - first <= _LONGEST_RANGE or last >> 31:
@@ -113,8 +114,10 @@ def _table(results: Store, name: str) -> list[Row]:
     return [dict(zip(columns, line.split("\t"), strict=False)) for line in lines]
 
 
-def _obstacle(space: Workspace, bundle: Bundle, plan: Plan) -> str | None:
+def _obstacle(space: Workspace, bundle: Bundle, plan: Plan, most_bytes: int | None) -> str | None:
     """What stands in the way of filtering the records again as the run did."""
+    if most_bytes is not None and sum(file.size for file in plan.vcfs) > most_bytes:
+        return "the VCF is too large to read again here"
     for file in plan.vcfs:
         if not file.is_in(space.inputs):
             return f"{file.name} has been moved or changed"
@@ -226,7 +229,9 @@ def _summary(bundle: Bundle, plan: Plan, question: _Question, fates: list[Fate],
         return f"{name} is not ranked: none of its diseases has {case.options.inheritance} inheritance."
     if not plan.vcfs:
         outside = ", or it lies outside the intervals" if case.intervals else ""
-        return f"{name} is not ranked: the model has no phenotype evidence for it{outside}."
+        mode = case.options.inheritance
+        other_mode = f", or none of its diseases is {mode}" if mode != "any" else ""
+        return f"{name} is not ranked: the model has no phenotype evidence for it{outside}{other_mode}."
     if not question.spans:
         return f"{name} is not ranked: the bundle has no transcript of it on {plan.assembly}."
     return f"{name} is not ranked: " + (f"of {alleles} in it, none is left." if fates else f"{none} in it.")

@@ -12,6 +12,8 @@ from phenosieve.service.checks import files_named
 from phenosieve.service.messages import Hit, Hits, WhyAnswer
 from phenosieve.store import FolderStore
 
+MAX_REREAD_BYTES = 200 * 10**6  # API Gateway waits 29 seconds
+
 
 def read_result(space: Workspace) -> Result:
     return Result.model_validate_json(space.results.read(RESULT_FILE))
@@ -34,7 +36,7 @@ def find_diseases(space: Workspace, text: str, limit: int) -> Hits:
 def explain(space: Workspace, query: str) -> WhyAnswer:
     from phenosieve.pipeline.why import why
 
-    answer = why(space, query)
+    answer = why(space, query, MAX_REREAD_BYTES)
     return WhyAnswer(text=answer.text(), details=answer.model_dump(mode="json"))
 
 
