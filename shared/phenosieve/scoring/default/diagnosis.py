@@ -25,6 +25,7 @@ _FITS: dict[Mode, dict[Of, float]] = {
 _MISFIT, _UNSTATED_FIT = 0.003, 0.4
 _ONE_OF_CONTIGUOUS_GENES = 0.02  # a small variant, where the syndrome takes the loss of several genes
 _BYSTANDER = 0.03  # a deleted gene of such a syndrome that causes nothing by itself
+_TWIN_MARGIN = 5.0  # log odds
 _PREFERENCE = 3.0  # in naming the disease: for one with phenotypes, and for OMIM's, which are by gene
 
 
@@ -48,6 +49,7 @@ class Diagnoses(Columns):
     posterior: Matrix  # log chance, from the phenotypes alone, that the gene is the cause
     fitting: Matrix  # the same, with each disease weighed by the genotype's fit to it
     link: NDArray[np.int64]  # the best
+    stated_fitting: Matrix  # `fitting` among the close diseases of OMIM's, as Orphanet's state no inheritance
 
 
 def diagnose(
@@ -73,7 +75,10 @@ def diagnose(
         fitting + _PREFERENCE * links.is_omim[link] + _PREFERENCE * facts.is_described[links.disease[link]]
     )
     is_best = merit == own.reduce(np.maximum, merit)[hypothesis]
+    best_of_omim = own.reduce(np.maximum, np.where(links.is_omim[link], posterior[link], -np.inf), -np.inf)
+    is_twin = ~links.is_omim[link] & (posterior[link] < best_of_omim[hypothesis] + _TWIN_MARGIN)
     return Diagnoses(
+        stated_fitting=own.reduce(np.logaddexp, np.where(is_twin, -np.inf, fitting), np.nan),
         posterior=own.reduce(np.logaddexp, posterior[link], np.nan),
         fitting=own.reduce(np.logaddexp, fitting, np.nan),
         link=own.reduce(np.maximum, np.where(is_best, link, -1).astype(np.int64), -1),

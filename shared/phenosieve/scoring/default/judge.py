@@ -85,7 +85,7 @@ def with_best_description(log_odds: LogOdds, dossier: Dossier) -> LogOdds:
     gene, alleles = genotypes.gene, genotypes_alleles(genotypes)
     leader = _best_in_gene(gene, log_odds)
     weaker = np.minimum(np.minimum(dossier.first.total, dossier.second.total) + _PARTNER, _MOST_FROM_PARTNER)
-    merit = dossier.diagnoses.fitting + dossier.family + np.where(genotypes.second >= 0, weaker, 0)
+    merit = dossier.diagnoses.stated_fitting + dossier.family + np.where(genotypes.second >= 0, weaker, 0)
     merit += _SECOND_ALLELE_MISSED * (genotypes.mode == Mode.AR_SINGLE.value)
     has_leading_allele = (alleles == genotypes.first[leader]).any(axis=0)
     best = _best_in_gene(gene, np.where(has_leading_allele, np.nan_to_num(merit), -np.inf))
