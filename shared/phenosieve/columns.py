@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, is_dataclass
 from functools import cache, lru_cache
 from itertools import chain, pairwise
 from mmap import mmap
-from typing import Any, Self, TypeVar, get_type_hints
+from typing import Any, Self, TypeVar, dataclass_transform, get_type_hints
 
 import numpy as np
 from numpy.lib.format import descr_to_dtype
@@ -17,6 +17,13 @@ T = TypeVar("T")
 Strings = NDArray[np.object_]
 Rows = NDArray[np.integer] | NDArray[np.bool_] | slice
 _NPY_PREAMBLE = 10  # the magic string, the version and the length of the header
+
+
+@dataclass_transform(eq_default=False, frozen_default=True)
+def array_table(cls: type[T]) -> type[T]:
+    """A frozen dataclass of arrays. `==` and `repr` mean little here, and defining them takes time."""
+    cls.__doc__ = cls.__doc__ or cls.__name__  # or `dataclass` works one out from the signature
+    return dataclass(frozen=True, eq=False, repr=False)(cls)
 
 
 def strings(values: Iterable[str]) -> Strings:
@@ -30,16 +37,18 @@ def offsets_of(lengths: NDArray[np.integer] | Sequence[int]) -> NDArray[np.int64
 def spans(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.int64]:
     """All of `range(start, start + length)`, one after another."""
     offsets = offsets_of(lengths)
-    return np.repeat(starts - offsets[:-1], lengths) + np.arange(int(offsets[-1]))
+    return np.asarray(np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1]))
 
 
 def distinct(values: NDArray[Any]) -> NDArray[Any]:
     """Sorted and without repeats. A bare `np.unique` hashes, which is many times slower."""
     ordered = np.sort(values, axis=None)
-    return ordered[np.concatenate((np.ones(min(len(ordered), 1), dtype=bool), ordered[1:] != ordered[:-1]))]
+    is_new = np.ones(len(ordered), dtype=bool)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    return ordered[is_new]
 
 
-@dataclass(frozen=True)
+@array_table
 class Ragged:
     """A list of integer lists; list `i` is `values[offsets[i]:offsets[i + 1]]`."""
 
@@ -89,7 +98,7 @@ class Ragged:
         return folded
 
 
-@dataclass(frozen=True)
+@array_table
 class Texts:
     """Strings that stay on disk until one is asked for."""
 
@@ -119,7 +128,7 @@ class Texts:
         return [blob[start:stop].decode() for start, stop in bounds]
 
 
-@dataclass(frozen=True)
+@array_table
 class Columns:
     """Base of tables whose fields, arrays or other such tables, all have one row an item."""
 

@@ -1,6 +1,5 @@
 """The bundle's genes. Everywhere else a gene is its row in this table."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Texts
+from phenosieve.columns import Texts, array_table
 
 GENES_TABLE = "genes"
 CONSTRAINT_TABLE = "constraint"
@@ -22,7 +21,7 @@ class Locus(IntEnum):
     PSEUDOGENE = 4
 
 
-@dataclass(frozen=True)
+@array_table
 class Genes:
     """HGNC's approved genes, in the order of their symbols."""
 
@@ -59,7 +58,7 @@ class Genes:
         return {symbol.upper(): gene for symbol, gene in (*old, *current)}
 
 
-@dataclass(frozen=True)
+@array_table
 class Constraint:
     """gnomAD's measures for each gene; NaN where it has none."""
 

@@ -1,13 +1,14 @@
 """Whether the genotypes bear out each sample's stated sex and parents."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.case.patient import Case, Sex
+from phenosieve.columns import array_table
 from phenosieve.genome import Assembly
 from phenosieve.inheritance.relatives import PROBAND
 from phenosieve.inheritance.states import Loci, Mask, States
@@ -21,7 +22,7 @@ PARENT_LACKS = 0.015  # of a child's homozygous alleles, at most
 SAME_PERSON = 0.9  # of the heterozygous calls shared, at least
 
 
-@dataclass(frozen=True)
+@array_table
 class Tally:
     """Counts of sound calls of small variants. Those of [samples, samples] are autosomal."""
 

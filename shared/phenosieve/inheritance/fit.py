@@ -1,12 +1,11 @@
 """Finds each gene's best genotype under each mode of inheritance."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.case.options import Inheritance, Options
 from phenosieve.case.patient import Case
+from phenosieve.columns import array_table
 from phenosieve.genome import Assembly
 from phenosieve.inheritance.genotypes import Genotypes, Mode, Note
 from phenosieve.inheritance.pairs import Index, PairRules
@@ -31,7 +30,7 @@ MODES_SEARCHED: dict[Inheritance, tuple[Mode, ...]] = {
 }
 
 
-@dataclass(frozen=True)
+@array_table
 class Fit:
     genotypes: Genotypes  # by gene, then mode
     fits: Mask  # [rows]: part of some genotype that fits, the gene's best or not
@@ -39,7 +38,7 @@ class Fit:
     modes: NDArray[np.uint8]  # [rows]: bit `Mode` is set for each mode that the row fits
 
 
-@dataclass(frozen=True)
+@array_table
 class _Pairs:
     one: Index
     other: Index

@@ -1,12 +1,11 @@
 """Genotypes that could explain the disease: one allele, or a pair, of one gene under one mode."""
 
-from dataclasses import dataclass
 from enum import IntEnum, IntFlag, auto
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Columns
+from phenosieve.columns import Columns, array_table
 
 
 class Mode(IntEnum):
@@ -31,7 +30,7 @@ class Note(IntFlag):
     ABSENT_FROM_A_PARENT = auto()  # of a homozygote: isodisomy, an unseen deletion or a wrong call
 
 
-@dataclass(frozen=True)
+@array_table
 class Genotypes(Columns):
     """At most one row for each gene and mode."""
 

@@ -1,11 +1,11 @@
 """Whether two alleles of a gene can be a compound heterozygote. Only proof rejects a pair."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from phenosieve.columns import array_table
 from phenosieve.inheritance.genotypes import Note
 from phenosieve.inheritance.relatives import PROBAND
 from phenosieve.inheritance.segregation import Notes, Segregation, noted
@@ -18,7 +18,7 @@ Index = NDArray[np.intp]
 SAME_EVENT_OVERLAP = 0.8  # of the longer of two structural calls
 
 
-@dataclass(frozen=True)
+@array_table
 class PairRules:
     """Each rule takes two arrays of candidate rows, side by side."""
 

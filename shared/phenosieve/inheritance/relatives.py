@@ -1,17 +1,17 @@
 """Where each member of the family stands among the columns of the calls."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.case.patient import Family, Person
+from phenosieve.columns import array_table
 
 PROBAND = 0
 
 
-@dataclass(frozen=True)
+@array_table
 class Relatives:
     """The proband's relatives that have a sample, as columns. One of unknown status is in neither group."""
 

@@ -1,11 +1,11 @@
 """The rules of each mode of inheritance, for one allele at a time."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from phenosieve.columns import array_table
 from phenosieve.inheritance.genotypes import Mode, Note
 from phenosieve.inheritance.relatives import PROBAND, Relatives
 from phenosieve.inheritance.states import Loci, Mask, States, anyone, everyone, member
@@ -17,7 +17,7 @@ def noted(note: Note, where: Mask) -> Notes:
     return where * np.uint16(note)
 
 
-@dataclass(frozen=True)
+@array_table
 class Segregation:
     """Each rule gives a mask over the candidates. None rests on the proband's stated sex."""
 

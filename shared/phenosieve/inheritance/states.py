@@ -1,12 +1,11 @@
 """What each call shows, and what it proves. Only proof rules a genotype out."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Columns
+from phenosieve.columns import Columns, array_table
 from phenosieve.genome import MT, Assembly, X, Y, is_pseudoautosomal
 from phenosieve.variants.alleles import Alleles
 from phenosieve.variants.candidates import Calls
@@ -22,7 +21,7 @@ HOMOPLASMIC_FRACTION = 0.95
 HETEROZYGOUS_FRACTION = (0.15, 0.85)  # below it lies mosaicism, above it a miscalled homozygote
 
 
-@dataclass(frozen=True)
+@array_table
 class Loci(Columns):
     """The pseudoautosomal regions count as autosomal."""
 
@@ -40,7 +39,7 @@ class Loci(Columns):
         return cls((contig < X) | shared, (contig == X) & ~shared, (contig == Y) & ~shared, contig == MT)
 
 
-@dataclass(frozen=True)
+@array_table
 class States(Columns):
     """Each is [rows, samples]. `full` means on every copy: homozygous, hemizygous or homoplasmic."""
 

@@ -1,10 +1,9 @@
 """What is known of a gene that bears on which genotypes to consider."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from phenosieve.bundle.reader import Bundle
+from phenosieve.columns import array_table
 from phenosieve.genes import genes_of
 from phenosieve.inheritance.states import Mask
 from phenosieve.phenotype.diseases import DiseaseMode, diseases_of
@@ -17,7 +16,7 @@ SILENT_IN_CARRIERS = {
 }  # fmt: skip
 
 
-@dataclass(frozen=True)
+@array_table
 class GeneTraits:
     """Each is [genes]."""
 

@@ -1,13 +1,12 @@
 """HPO's diseases, their phenotypes and their genes. A disease is its row here."""
 
-from dataclasses import dataclass
 from enum import IntEnum, IntFlag
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Ragged, Texts, distinct
+from phenosieve.columns import Ragged, Texts, array_table, distinct
 
 DISEASES_TABLE = "diseases"
 
@@ -32,7 +31,7 @@ class Link(IntEnum):
     POLYGENIC = 2
 
 
-@dataclass(frozen=True)
+@array_table
 class Diseases:
     id: NDArray[np.bytes_]  # OMIM:, ORPHA: or DECIPHER: ids, sorted
     name: Texts

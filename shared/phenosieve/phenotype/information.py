@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Ragged
+from phenosieve.columns import Ragged, array_table
 from phenosieve.phenotype.ontology import Ontology, ontology_of
 
 # An IC table is named `<ontology>.<how it was counted>`.
@@ -16,12 +16,12 @@ HPO_BY_DISEASE = "hp.disease"
 HPO_BY_GENE = "hp.gene"
 
 
-@dataclass(frozen=True)
+@array_table
 class InformationContent:
     ic: NDArray[np.float32]  # for each term, in nats
 
 
-@dataclass(frozen=True)
+@array_table
 class Lineage:
     """A term, with its ancestors (itself among them) and their IC."""
 

@@ -1,18 +1,16 @@
 """The protein interaction network, and random walks on it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Ragged, spans
+from phenosieve.columns import Ragged, array_table, spans
 
 NETWORK_TABLE = "ova/network"
 RESTART = 0.7
 
 
-@dataclass(frozen=True)
+@array_table
 class Network:
     """Undirected: each interaction is listed under both its genes."""
 

@@ -1,7 +1,6 @@
 """An ontology as arrays. A term is its row here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from typing import Self
 
@@ -9,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Ragged, Texts, distinct
+from phenosieve.columns import Ragged, Texts, array_table, distinct
 
 HPO = "hp"
 PHENOTYPIC_ABNORMALITY = "HP:0000118"
 
 
-@dataclass(frozen=True)
+@array_table
 class Ontology:
     id: NDArray[np.bytes_]  # sorted
     label: Texts
@@ -60,7 +59,7 @@ class Ontology:
         return Ragged.from_pairs(pairs // len(self), pairs % len(self), len(term_sets))
 
 
-@dataclass(frozen=True)
+@array_table
 class TermNames:
     """Other ways to name the terms of an ontology."""
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Ragged
+from phenosieve.columns import Ragged, array_table
 from phenosieve.phenotype.information import BundleICTables, ICTables, Lineage
 from phenosieve.phenotype.ontology import Ontology, ontology_of
 from phenosieve.phenotype.similarity import best_match, most_informative, shared_information
@@ -25,7 +25,7 @@ MODEL_ORGANISMS: tuple[Species, ...] = ("mouse", "fish")
 TermRows = Sequence[int] | NDArray[np.integer]
 
 
-@dataclass(frozen=True)
+@array_table
 class GenePhenotypes:
     """For each gene, the PhenomeNET terms of its diseases and of its orthologs' mutants."""
 
@@ -39,7 +39,7 @@ class GenePhenotypes:
         return terms
 
 
-@dataclass(frozen=True)
+@array_table
 class PhenotypeEntities:
     """The structures, cells and processes that each term's own definition names."""
 
@@ -47,7 +47,7 @@ class PhenotypeEntities:
     of_term: Ragged
 
 
-@dataclass(frozen=True)
+@array_table
 class Profiles:
     """Sets of terms, none empty, indexed for Resnik's measure."""
 
@@ -62,7 +62,7 @@ class Profiles:
         return cls(place, terms, ontology.closed(terms).inverted(len(ontology)))
 
 
-@dataclass(frozen=True)
+@array_table
 class GeneSimilarities:
     """For each gene, Resnik's best-match average in nats; NaN without phenotypes in that species."""
 

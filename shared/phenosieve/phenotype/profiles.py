@@ -1,13 +1,12 @@
 """What is known of each gene in each of OVA's domains."""
 
-from dataclasses import dataclass
 from enum import Enum, IntFlag
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Ragged, spans
+from phenosieve.columns import Ragged, array_table, spans
 
 EXPRESSION_TABLE = "ova/expression"
 DISEASE_CLASSES_TABLE = "ova/disease_classes"
@@ -53,7 +52,7 @@ class Origin(IntFlag):
     NEIGHBOURS = 8
 
 
-@dataclass(frozen=True)
+@array_table
 class GeneProfiles:
     """Each gene's most specific terms: its own, its orthologs', and those enriched among its interactors."""
 
@@ -65,7 +64,7 @@ class GeneProfiles:
         return GeneProfiles(terms, self.origin[spans(self.terms.offsets[genes], terms.lengths())])
 
 
-@dataclass(frozen=True)
+@array_table
 class GeneVectors:
     """Each gene as a unit vector over its own and its orthologs' terms, with their ancestors."""
 
@@ -87,7 +86,7 @@ class GeneVectors:
         return np.asarray(sums / np.where(length > 0, length, np.nan), dtype=np.float32)
 
 
-@dataclass(frozen=True)
+@array_table
 class Expression:
     pattern: NDArray[np.float32]  # [genes, tissues]: centred log TPM, whitened, as a unit vector; 0 if silent
     level: NDArray[np.float32]  # for each gene, its mean log2(TPM + 1); NaN when not measured

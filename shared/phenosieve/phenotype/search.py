@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Ragged
+from phenosieve.columns import Ragged, array_table
 from phenosieve.phenotype.diseases import diseases_of
 from phenosieve.phenotype.ontology import PHENOTYPIC_ABNORMALITY, ontology_of, term_names_of
 
@@ -43,7 +43,7 @@ class Named:
     exact: bool
 
 
-@dataclass(frozen=True)
+@array_table
 class _Names:
     """All the names of some things, terms or diseases."""
 

@@ -89,7 +89,7 @@ class Batch:
                 yield _settled(running[future], future.result)
 
     def write_summary(self, outcomes: Sequence[Outcome]) -> None:
-        columns = {
+        columns: dict[str, list[str]] = {
             "id": [as_text(outcome.id) for outcome in outcomes],
             "status": [outcome.status for outcome in outcomes],
             "top_genes": [" ".join(outcome.genes) for outcome in outcomes],

@@ -45,9 +45,9 @@ def _move_in(staged: Path, out: Path) -> None:
     for name in (RESULT_FILE, *_SOMETIMES_WRITTEN):
         (out / name).unlink(missing_ok=True)
     files = (path.relative_to(staged) for path in staged.rglob("*") if path.is_file())
-    for name in sorted(files, key=lambda name: name == Path(RESULT_FILE)):
-        (out / name).parent.mkdir(exist_ok=True)
-        (staged / name).replace(out / name)
+    for file in sorted(files, key=lambda file: file == Path(RESULT_FILE)):
+        (out / file).parent.mkdir(exist_ok=True)
+        (staged / file).replace(out / file)
 
 
 @contextmanager

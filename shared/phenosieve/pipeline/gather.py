@@ -1,11 +1,9 @@
 """Joins the chunks' candidates, in an order that owes nothing to the input's."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import pack, unpack
+from phenosieve.columns import array_table, pack, unpack
 from phenosieve.errors import InputError
 from phenosieve.genome import MT
 from phenosieve.inheritance.checks import Tally
@@ -32,7 +30,7 @@ _WORTH_A_WARNING = (
 )
 
 
-@dataclass(frozen=True)
+@array_table
 class Gathered:
     candidates: Candidates
     allele: NDArray[np.int64]  # the same number for the rows of one allele

@@ -1,7 +1,6 @@
 """What a chunk found, and the count of all that it removed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import reduce
 from operator import add
@@ -10,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Columns
+from phenosieve.columns import Columns, array_table
 from phenosieve.inheritance.checks import Tally
 from phenosieve.variants.candidates import Candidates
 from phenosieve.variants.reasons import CODES
@@ -27,7 +26,7 @@ class Total(IntEnum):
     WRONG_MT_BASES = 5
 
 
-@dataclass(frozen=True)
+@array_table
 class Removals(Columns):
     """Coding alleles that a filter removed, so that `why` has an answer when the VCF is gone."""
 
@@ -36,7 +35,7 @@ class Removals(Columns):
     reason: NDArray[np.uint8]
 
 
-@dataclass(frozen=True)
+@array_table
 class Ledger:
     candidates: Candidates  # repeats included
     removals: Removals

@@ -1,13 +1,11 @@
 """The score stage: gathers the chunks, applies inheritance, and runs the model."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
 from phenosieve.case.patient import Case
-from phenosieve.columns import distinct, pack, unpack
+from phenosieve.columns import array_table, distinct, pack, unpack
 from phenosieve.inheritance.checks import with_genetic_sex
 from phenosieve.inheritance.disease_modes import may_be_inherited_as
 from phenosieve.inheritance.fit import Fit, fit_genotypes
@@ -23,7 +21,7 @@ _SCORES_KEY = "scores.npy"
 _FIT_KEY = "fit.npy"
 
 
-@dataclass(frozen=True)
+@array_table
 class Scored:
     gene: NDArray[np.int32]
     scores: Scores

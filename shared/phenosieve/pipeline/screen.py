@@ -1,13 +1,11 @@
 """The first scan: removes what a record's position, or its being a common allele, is enough to remove."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
 from phenosieve.case.patient import Case
-from phenosieve.columns import Rows, strings
+from phenosieve.columns import Rows, array_table, strings
 from phenosieve.genome import CONTIG_LENGTHS, MT, X
 from phenosieve.pipeline import mitochondrion
 from phenosieve.pipeline.filters import Searched, is_too_common
@@ -26,7 +24,7 @@ SHIFT_ALLOWANCE = 150
 _ONE_TALLIED_IN = 4
 
 
-@dataclass(frozen=True)
+@array_table
 class Screened:
     reason: NDArray[np.uint8]  # for each record; 0 for those that go on
     coding_snvs: NDArray[np.int64]  # rows, whatever became of them

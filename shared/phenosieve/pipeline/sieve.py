@@ -1,13 +1,13 @@
 """Takes the records that passed the first scan through the other filters, the cheapest first."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
 from phenosieve.case.patient import Case
+from phenosieve.columns import array_table
 from phenosieve.genome import X, Y, is_pseudoautosomal
 from phenosieve.pipeline import filters
 from phenosieve.pipeline.filters import Mask
@@ -25,7 +25,7 @@ from phenosieve.vcf.lab_table import LabFrequencies
 from phenosieve.vcf.records import SplitAlleles, split_alleles
 
 
-@dataclass(frozen=True)
+@array_table
 class Sifted:
     split: SplitAlleles
     reason: NDArray[np.uint8]  # for each of its alleles; 0 for a candidate

@@ -1,12 +1,12 @@
 """Stretches of the genome, and which records touch them."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
+from phenosieve.columns import array_table
 from phenosieve.variants.lookup import pathogenic_places
 from phenosieve.variants.regions import coding_regions
 
@@ -14,7 +14,7 @@ Integers = NDArray[np.integer]
 _BEYOND = np.iinfo(np.int64).max
 
 
-@dataclass(frozen=True)
+@array_table
 class Territory:
     """Stretches on one axis, in order; they may overlap. A last one lies beyond every contig."""
 

@@ -1,11 +1,9 @@
 """Puts the genes in order, each with its best genotype."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Columns, Strings
+from phenosieve.columns import Columns, Strings, array_table
 from phenosieve.genome import MT
 from phenosieve.inheritance.genotypes import Genotypes
 from phenosieve.inheritance.states import HOMOPLASMIC_FRACTION
@@ -17,7 +15,7 @@ _STEP = 1e-8  # relative: the least that shows in SCORE_DIGITS, with room for ro
 _FLOOR = 1e-12
 
 
-@dataclass(frozen=True)
+@array_table
 class RankedGenes(Columns):
     """Best first."""
 
@@ -28,7 +26,7 @@ class RankedGenes(Columns):
     disease: NDArray[np.int32]  # -1 when the gene has none
 
 
-@dataclass(frozen=True)
+@array_table
 class RankedVariants(Columns):
     """By their genes' ranks; within a gene, those that contribute come first."""
 

@@ -1,7 +1,6 @@
 """What the pipeline asks of a model, and where each model lives."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, Protocol
 
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 from phenosieve.bundle.reader import Bundle
 from phenosieve.case.options import ModelName
 from phenosieve.case.patient import Case
-from phenosieve.columns import Columns
+from phenosieve.columns import Columns, array_table
 from phenosieve.inheritance.genotypes import Genotypes
 from phenosieve.phenotype.information import ICTables
 from phenosieve.results.model import Explanation
@@ -20,7 +19,7 @@ from phenosieve.variants.candidates import Candidates
 Similarities = Mapping[str, NDArray[Any]]
 
 
-@dataclass(frozen=True)
+@array_table
 class Hypotheses:
     """What is to be scored: genotypes, or genes alone when the case has no VCF."""
 
@@ -29,7 +28,7 @@ class Hypotheses:
     candidates: Candidates | None = None
 
 
-@dataclass(frozen=True)
+@array_table
 class Scores(Columns):
     """Row for row with the hypotheses."""
 

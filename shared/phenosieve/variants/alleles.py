@@ -1,12 +1,11 @@
 """Alternate alleles, one a row."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Columns, Strings
+from phenosieve.columns import Columns, Strings, array_table
 
 
 class Kind(IntEnum):
@@ -18,7 +17,7 @@ class Kind(IntEnum):
     INSERTION = 5
 
 
-@dataclass(frozen=True)
+@array_table
 class Alleles(Columns):
     """Spelled as in a VCF, in upper case. A structural allele is known by its kind and span alone."""
 

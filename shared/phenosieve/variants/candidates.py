@@ -1,12 +1,11 @@
 """What the annotate stage hands on: the alleles that passed, one row for each gene that they touch."""
 
-from dataclasses import dataclass
 from enum import IntFlag, auto
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Columns, Strings
+from phenosieve.columns import Columns, Strings, array_table
 from phenosieve.variants.alleles import Alleles
 from phenosieve.variants.effects import Effects
 from phenosieve.variants.evidence import Evidence
@@ -31,7 +30,7 @@ WEAK_CALL = (
 )
 
 
-@dataclass(frozen=True)
+@array_table
 class Sites(Columns):
     """An allele as the input spelled it."""
 
@@ -44,7 +43,7 @@ class Sites(Columns):
     alt_number: NDArray[np.int16]  # 1 for the record's first ALT
 
 
-@dataclass(frozen=True)
+@array_table
 class Calls(Columns):
     """Each is [rows, samples], along `Family.samples`: the proband is column 0. -1 stands for not given."""
 
@@ -59,7 +58,7 @@ class Calls(Columns):
     fraction: NDArray[np.float32]  # share of reads with the allele (heteroplasmy); NaN when not given
 
 
-@dataclass(frozen=True)
+@array_table
 class Candidates(Columns):
     alleles: Alleles  # normalised
     sites: Sites

@@ -1,18 +1,18 @@
 """Alleles without their padding: the bases that go, and the bases that come."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Strings, offsets_of, spans
+from phenosieve.columns import Strings, array_table, offsets_of, spans
 from phenosieve.variants.alleles import Alleles, Kind
 from phenosieve.variants.codons import BASES_OF_LETTER, COMPLEMENT, Bases
 from phenosieve.variants.transcripts import Integers
 
 
-@dataclass(frozen=True)
+@array_table
 class Edits:
     """`first` to `last` are replaced. An insertion lies before `first`, and its `last` is `first - 1`."""
 

@@ -1,12 +1,11 @@
 """What an allele does to one gene."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Columns
+from phenosieve.columns import Columns, array_table
 
 
 class TranscriptRole(IntEnum):
@@ -16,7 +15,7 @@ class TranscriptRole(IntEnum):
     OTHER = 3  # reported only where the consequence is worse than on those above
 
 
-@dataclass(frozen=True)
+@array_table
 class Effects(Columns):
     gene: NDArray[np.int32]
     transcript: NDArray[np.int32]  # row of the bundle's transcripts

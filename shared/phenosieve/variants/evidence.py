@@ -1,12 +1,11 @@
 """What databases say of an allele."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Columns
+from phenosieve.columns import Columns, array_table
 
 PREDICTORS = ("cadd", "dann", "gwava", "revel", "alphamissense", "spliceai")
 
@@ -22,7 +21,7 @@ class ClinVarClass(IntEnum):
     PATHOGENIC = 7
 
 
-@dataclass(frozen=True)
+@array_table
 class Evidence(Columns):
     frequency: NDArray[np.float32]  # highest among populations without a bottleneck; NaN when not listed
     clinvar: NDArray[np.uint8]  # ClinVarClass

@@ -1,11 +1,9 @@
 """64-bit keys of small alleles: place in the genome above, spelling below, so that keys sort by position."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Strings, offsets_of, spans
+from phenosieve.columns import Strings, array_table, offsets_of, spans
 from phenosieve.genome import CONTIG_LENGTHS
 from phenosieve.variants.alleles import Alleles
 
@@ -45,14 +43,14 @@ def allele_keys(alleles: Alleles) -> NDArray[np.uint64]:
 
 
 def is_hashed(keys: NDArray[np.uint64]) -> NDArray[np.bool_]:
-    return (keys & np.uint64(_HASHED)) != 0
+    return (keys & np.uint64(_HASHED)).astype(bool)
 
 
 def digests(alleles: Alleles) -> NDArray[np.uint64]:
     return _hash(_Bases.of(alleles.ref), _Bases.of(alleles.alt), _DIGEST_SEED)
 
 
-@dataclass(frozen=True)
+@array_table
 class _Bases:
     """Strings end to end, each closed by a newline."""
 
@@ -77,8 +75,8 @@ class _Bases:
             np.uint64
         )
 
-    def summed(self, of_letters: NDArray[np.uint64]) -> NDArray[np.uint64]:
-        return np.add.reduceat(of_letters, self.start)
+    def summed(self, of_letters: NDArray[np.integer]) -> NDArray[np.uint64]:
+        return np.asarray(np.add.reduceat(of_letters, self.start), dtype=np.uint64)
 
 
 def _spelling(ref: _Bases, alt: _Bases) -> NDArray[np.uint64]:
@@ -95,7 +93,7 @@ def _spelling(ref: _Bases, alt: _Bases) -> NDArray[np.uint64]:
 def _packed(bases: _Bases) -> tuple[NDArray[np.uint64], NDArray[np.bool_]]:
     """Each string in two bits a base, and whether it has a letter that is no base."""
     codes = _BASE_CODE.take(bases.letters).astype(np.uint64)
-    return bases.summed((codes & 3) << 2 * bases.remaining()) >> 2, bases.summed(codes >> 2) > 1
+    return bases.summed((codes & 3) << 2 * bases.remaining()) >> np.uint64(2), bases.summed(codes >> 2) > 1
 
 
 def _hash(ref: _Bases, alt: _Bases, seed: int) -> NDArray[np.uint64]:
@@ -109,4 +107,4 @@ def _mixed(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """SplitMix64's finaliser: every bit of the result depends on every bit given."""
     values = (values ^ values >> 30) * np.uint64(0xBF58476D1CE4E5B9)
     values = (values ^ values >> 27) * np.uint64(0x94D049BB133111EB)
-    return values ^ values >> 31
+    return np.asarray(values ^ values >> 31, dtype=np.uint64)

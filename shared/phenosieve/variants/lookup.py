@@ -1,13 +1,12 @@
 """Looks alleles up in the bundle's tables of frequencies, ClinVar records and predictor scores."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Columns, Strings
+from phenosieve.columns import Columns, Strings, array_table
 from phenosieve.variants import shards
 from phenosieve.variants.alleles import Alleles, Kind
 from phenosieve.variants.evidence import PREDICTORS, ClinVarClass, Evidence
@@ -25,14 +24,14 @@ _MOST_FREQUENT_PATHOGENIC = 0.05
 FREQUENCY_STEPS = np.append(np.outer(10.0 ** np.arange(-10, -2), np.arange(100, 1000)), 1).astype(np.float32)
 
 
-@dataclass(frozen=True)
+@array_table
 class Places(Columns):
     contig: NDArray[np.uint8]
     pos: NDArray[np.int32]
     end: NDArray[np.int32]
 
 
-@dataclass(frozen=True)
+@array_table
 class PathogenicAlleles(Columns):
     alleles: Alleles
     diseases: Strings  # OMIM and ORPHA ids, separated by spaces

@@ -1,17 +1,15 @@
 """Where positions and edits fall among a transcript's exons."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Columns
+from phenosieve.columns import Columns, array_table
 from phenosieve.variants.transcripts import LAST_POSITION, Integers, Transcripts, along_strand, on_axis
 
 NO_JUNCTION = 1_000_000  # the distance to a splice junction where there is none
 
 
-@dataclass(frozen=True)
+@array_table
 class Points(Columns):
     """Positions, each on one transcript."""
 
@@ -40,7 +38,7 @@ def locate(models: Transcripts, transcript: Integers, at: NDArray[np.int64]) -> 
     return Points(at, exon, spliced, exonic, exonic | intronic, np.where(exonic, -in_exon, in_intron))
 
 
-@dataclass(frozen=True)
+@array_table
 class Placements(Columns):
     """Edits, each on one transcript. An insertion's `end` is the base before it, `start` the one after."""
 

@@ -1,16 +1,15 @@
 """The part of the genome that is ranked by default."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
+from phenosieve.columns import array_table
 
 REGIONS_TABLE = "regions"
 
 
-@dataclass(frozen=True)
+@array_table
 class Regions:
     contig: NDArray[np.uint8]
     first: NDArray[np.int32]

@@ -1,11 +1,10 @@
 """The sequence that a bundle knows: the genome's DNA if it was given, and each transcript's codons."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
+from phenosieve.columns import array_table
 from phenosieve.genome import CONTIGS
 from phenosieve.variants.alleles import Alleles, Kind
 from phenosieve.variants.codons import ANY_BASE, BASES_OF_LETTER, BASES_OF_STATE, COMPLEMENT, Bases
@@ -18,13 +17,13 @@ DNA_FOLDER = "dna"
 EXONIC_DNA_TABLE = f"{DNA_FOLDER}/exonic"
 
 
-@dataclass(frozen=True)
+@array_table
 class Codons:
     start: NDArray[np.int64]  # for each transcript; those with one coding sequence share it
     state: NDArray[np.uint8]  # see `variants.codons`
 
 
-@dataclass(frozen=True)
+@array_table
 class Dna:
     """Runs of known bases."""
 

@@ -1,7 +1,6 @@
 """Values by sorted key, in compressed shards of neighbouring rows: a look-up reads only those it needs."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,14 +9,14 @@ from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
 from phenosieve.bundle.writer import BundleWriter
-from phenosieve.columns import offsets_of
+from phenosieve.columns import array_table, offsets_of
 
 _ROWS_IN_MEMORY = 1 << 18
 _HALF = np.uint64(32)
 Rows = tuple[NDArray[np.uint64], NDArray[Any]]
 
 
-@dataclass(frozen=True)
+@array_table
 class ShardIndex:
     first_key: NDArray[np.uint64]
     offsets: NDArray[np.int64]  # of the shards in the data file

@@ -1,12 +1,10 @@
 """The bundle's transcripts, and which of them matter at each place in the genome."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Ragged, Texts, spans
+from phenosieve.columns import Ragged, Texts, array_table, spans
 from phenosieve.variants.effects import TranscriptRole
 
 TRANSCRIPTS_TABLE = "transcripts"
@@ -27,7 +25,7 @@ def along_strand(strand: Integers | int, pos: Integers) -> NDArray[np.int64]:
     return np.where(np.asarray(strand) > 0, pos, LAST_POSITION - pos).astype(np.int64)
 
 
-@dataclass(frozen=True)
+@array_table
 class Transcripts:
     """In the order of their genes, and a gene's by role. Exons run from 5' to 3'."""
 
@@ -85,7 +83,7 @@ class Transcripts:
         return range(*np.searchsorted(self.gene, [gene, gene + 1]).tolist())
 
 
-@dataclass(frozen=True)
+@array_table
 class Territories:
     """The genome cut into stretches, each with the transcripts to consult there: always one or more."""
 

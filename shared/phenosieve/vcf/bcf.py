@@ -8,6 +8,7 @@ from struct import Struct
 import numpy as np
 from numpy.typing import NDArray
 
+from phenosieve.columns import array_table
 from phenosieve.errors import InputError
 from phenosieve.vcf.block import IS_STRUCTURAL_LETTER, PLACEHOLDERS, SampleColumns, Scan, snv_letters
 from phenosieve.vcf.header import BCF_MAGIC, FIRST_SAMPLE, SITE_COLUMNS, Header
@@ -148,7 +149,7 @@ class BcfReader:
         )
 
 
-@dataclass(frozen=True)
+@array_table
 class BcfBlock:
     reader: BcfReader
     data: bytes
@@ -206,7 +207,7 @@ def _walk(data: bytes, limit: int) -> tuple[list[int], int]:
     return starts, at
 
 
-@dataclass(frozen=True)
+@array_table
 class _Texts:
     """One of BCF's typed strings from each record."""
 

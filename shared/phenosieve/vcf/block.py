@@ -1,19 +1,18 @@
 """A few thousand records, of which only the site columns have been read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Columns
+from phenosieve.columns import Columns, array_table
 
 PLACEHOLDERS = ("<NON_REF>", "<*>", ".")
 SampleColumns = Sequence[int | None]  # each sample's place in the file; None for one that it lacks
 
 
-@dataclass(frozen=True)
+@array_table
 class Scan(Columns):
     """One row a record."""
 

@@ -1,14 +1,13 @@
 """What a call's FORMAT fields say of one allele, whichever caller wrote them."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Columns, Strings
+from phenosieve.columns import Columns, Strings, array_table
 from phenosieve.variants.candidates import Calls
 
 _MISSING, _NO_ALLELE = -1, -2  # in cyvcf2's genotype arrays
@@ -17,7 +16,7 @@ NUMERIC_KEYS = ("AD", "DP", "GQ", "AO", "RO", "RD", "LAA", "LAD", "CN", *_FRACTI
 Numbers = NDArray[np.float32]
 
 
-@dataclass(frozen=True)
+@array_table
 class Cells(Columns):
     """One row for each allele and sample."""
 

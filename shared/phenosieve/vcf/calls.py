@@ -7,13 +7,13 @@ side by side, as if they were the samples of one record, and a thousand of them 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Columns, Strings
+from phenosieve.columns import Columns, Strings, array_table
 from phenosieve.variants.alleles import Kind
 from phenosieve.variants.candidates import Calls
 from phenosieve.vcf.call_fields import NUMERIC_KEYS, Cells, Values, calls_of
@@ -39,7 +39,7 @@ _SIGNS_OF_EMPTY_VALUE = ("\t\t", "\t:", "::", ":\t", ":\n", "\t\n")
 _EMPTY_VALUE = re.compile(r"(?<=[\t:])(?=[\t:\n])")
 
 
-@dataclass(frozen=True)
+@array_table
 class Genotyped(Columns):
     """One row an ALT allele."""
 

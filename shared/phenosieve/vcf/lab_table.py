@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import PurePath
 
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
+from phenosieve.columns import array_table
 from phenosieve.errors import InputError
 from phenosieve.genome import CONTIG_LENGTHS, contig_index
 from phenosieve.store import Store
@@ -38,7 +38,7 @@ _TITLE_LINES = 20
 _BATCH = 50_000
 
 
-@dataclass(frozen=True)
+@array_table
 class LabFrequencies:
     keys: NDArray[np.uint64]  # sorted
     frequency: NDArray[np.float32]

@@ -1,13 +1,13 @@
 """Tab-separated text as arrays of offsets: whole columns are parsed at once, and no line on its own."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from phenosieve.columns import array_table
 from phenosieve.genome import contig_index
 from phenosieve.vcf.limits import MAX_LINE_BYTES
 from phenosieve.vcf.packing import Piece, file_error
@@ -55,7 +55,7 @@ def line_blocks(key: str, pieces: Iterable[Piece], stop: int, header_bytes: int 
         yield b"".join((*held, b"\n" if open_line else b""))
 
 
-@dataclass(frozen=True)
+@array_table
 class Table:
     data: bytes
     marks: NDArray[np.int64]  # [lines, columns]: the tab or newline after each field

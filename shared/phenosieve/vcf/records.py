@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Columns, Strings, spans, strings
+from phenosieve.columns import Columns, Strings, array_table, spans, strings
 from phenosieve.variants.alleles import Alleles, Kind
 from phenosieve.variants.candidates import Sites
 from phenosieve.variants.reasons import CODES, Reason
@@ -22,7 +21,7 @@ NormalCopies = Callable[[NDArray[np.uint8], NDArray[np.int32]], NDArray[np.int8]
 _NOT_BASES = str.maketrans("", "", "ACGT")
 
 
-@dataclass(frozen=True)
+@array_table
 class SplitAlleles(Columns):
     """One row an ALT allele."""
 

@@ -58,7 +58,11 @@ def read_manifest(name: str | Path, assembly: Assembly | None, variables: Mappin
     path, fields = next(iter(files.items()))
     if (assembly := assembly or fields.get("assembly")) not in _UCSC_NAMES:
         raise InputError(f"{path} names no known assembly: add --assembly GRCh37 or --assembly GRCh38.")
-    values = {"today": date.today().isoformat(), "assembly": assembly, "ucsc": _UCSC_NAMES[assembly]}
+    values: dict[str, Any] = {
+        "today": date.today().isoformat(),
+        "assembly": assembly,
+        "ucsc": _UCSC_NAMES[assembly],
+    }
     for part in reversed(files.values()):
         values |= part.get("variables", {})
     values |= variables

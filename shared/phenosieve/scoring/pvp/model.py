@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from phenosieve.bundle.reader import Bundle
 from phenosieve.case.options import ModelName
 from phenosieve.case.patient import Case
-from phenosieve.columns import assemble, flatten
+from phenosieve.columns import array_table, assemble, flatten
 from phenosieve.errors import InputError
 from phenosieve.genes import genes_of
 from phenosieve.inheritance.genotypes import Genotypes
@@ -52,7 +52,7 @@ class Card(Record):
     genotypes: int
 
 
-@dataclass(frozen=True)
+@array_table
 class Comparison:
     """What the similarity stage hands on."""
 

@@ -1,15 +1,14 @@
 """A change to a protein, as far as the known sequence settles it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
+from phenosieve.columns import array_table
 from phenosieve.variants.consequences.flags import Terms, when
 from phenosieve.variants.terms import Consequence
 
 
-@dataclass(frozen=True)
+@array_table
 class ProteinChanges:
     certain: Terms
     possible: Terms  # holds the certain ones too

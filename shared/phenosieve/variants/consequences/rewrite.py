@@ -1,13 +1,12 @@
 """The codons that an edit of any length touches, and the bases that take their place."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import offsets_of, spans
+from phenosieve.columns import array_table, offsets_of, spans
 from phenosieve.genome import MT
 from phenosieve.variants.codons import (
     ANY_BASE,
@@ -26,7 +25,7 @@ from phenosieve.variants.transcripts import Integers, transcripts_of
 Flags = NDArray[np.bool_]
 
 
-@dataclass(frozen=True)
+@array_table
 class Rewrite:
     """Each edit's residues and bases are laid end to end."""
 

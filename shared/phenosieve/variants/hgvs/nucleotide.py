@@ -1,11 +1,10 @@
 """`c.`, `n.` and `m.` descriptions."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
+from phenosieve.columns import array_table
 from phenosieve.genome import MT
 from phenosieve.variants.alleles import Alleles, Kind
 from phenosieve.variants.codons import ANY_BASE, BASES_OF_LETTER, Bases
@@ -20,7 +19,7 @@ _STRUCTURAL: dict[int, str] = {Kind.DELETION: "del", Kind.DUPLICATION: "dup", Ki
 _COMPLEMENT = str.maketrans("ACGT", "TGCA")
 
 
-@dataclass(frozen=True)
+@array_table
 class _Shifts:
     distance: NDArray[np.int64]  # signed, along the genome, to an indel's most 3' place
     duplicates: NDArray[np.bool_]  # an insertion that repeats the bases before that place

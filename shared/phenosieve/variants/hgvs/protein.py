@@ -1,12 +1,11 @@
 """`p.` descriptions. A residue that the known sequence does not settle is written `?`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import offsets_of
+from phenosieve.columns import array_table, offsets_of
 from phenosieve.variants.alleles import Alleles, Kind
 from phenosieve.variants.codons import (
     BASES_OF_STATE,
@@ -55,7 +54,7 @@ def protein_descriptions(
     return list(descriptions)
 
 
-@dataclass(frozen=True)
+@array_table
 class _Mutant:
     bundle: Bundle
     transcript: int

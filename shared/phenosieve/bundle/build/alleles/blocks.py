@@ -69,7 +69,9 @@ class BlockReader:
         stored: NDArray[Any] = _frequency_steps(values) if self.is_frequency else values
         if layout.ref is None or layout.alt is None:
             for base in b"ACGT":
-                yield Entries.of_keys(snv_keys(contig[wanted], pos[wanted], np.uint8([base])), stored[wanted])
+                yield Entries.of_keys(
+                    snv_keys(contig[wanted], pos[wanted], np.array([base], np.uint8)), stored[wanted]
+                )
             return
         is_snv = (_lengths(table, layout.ref) == 1) & (_lengths(table, layout.alt) == 1)
         rows = np.flatnonzero(wanted & is_snv)
@@ -114,7 +116,7 @@ def _frequency_steps(frequencies: NDArray[np.float32]) -> NDArray[np.uint16]:
     """The nearest of FREQUENCY_STEPS, which has 900 steps to each power of ten."""
     bounded = np.clip(np.nan_to_num(frequencies), FREQUENCY_STEPS[0], 1).astype(np.float64)
     power = np.floor(np.log10(bounded * 1.000001))
-    return ((power + 8) * 900 + np.rint(bounded * 10 ** (2 - power)) - 100).astype(np.uint16)
+    return np.asarray((power + 8) * 900 + np.rint(bounded * 10 ** (2 - power)) - 100, dtype=np.uint16)
 
 
 def _one_line_an_alt(line: bytes) -> Iterator[bytes]:

@@ -73,7 +73,7 @@ def layout_of(source: Source, path: Path, assembly: Assembly) -> Layout:
 
 
 def _head(path: Path) -> tuple[list[bytes], bytes]:
-    comments = []
+    comments: list[bytes] = []
     with xopen(path, "rb", threads=0) as lines:
         for line in lines:
             if not line.startswith(b"#"):
