@@ -102,7 +102,7 @@ def _bundles(space: Workspace) -> dict[Assembly, Bundle]:
 def _best_fitting(space: Workspace, files: Sequence[tuple[VcfFile, Signs]]) -> Bundle:
     named = next((signs.named for _, signs in files if signs.named), None)
     first = space.open_bundle(named)
-    if named or not any(signs.lines for _, signs in files):
+    if named or all(signs.only_mitochondrial for _, signs in files):
         return first
     bundles = _bundles(space)
     if len(bundles) == 1:

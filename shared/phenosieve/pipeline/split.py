@@ -23,6 +23,10 @@ _ONE_CHUNK_SHARE = 0.25
 _MOST_CHUNKS = 200
 # Each chunk of plain gzip unpacks all that lies before it.
 _MOST_GZIP_CHUNKS = {"coding": 2, "all": 4}
+_ONE_NAME = (
+    "Each VCF of a case must hold the proband, under one name: rename a sample with `bcftools reheader -s`, "
+    "or join relatives' VCFs with `bcftools merge`."
+)
 
 
 def split(space: Workspace, request: CaseRequest, chunks: int | None = None) -> Plan:
@@ -55,6 +59,9 @@ def _with_vcfs(space: Workspace, request: CaseRequest, chunks: int | None) -> Pl
     for file in files:
         if not file.samples:
             raise file_error(file.key, "has no genotypes: it lists sites only, and no samples.")
+    if not set.intersection(*(set(file.samples) for file in files)):
+        listed = "; ".join(f"{file.name} has {file.sample_list}" for file in files)
+        raise InputError(f"No sample is in every VCF: {listed}. {_ONE_NAME}", field="vcf")
     signs = [(file, signs_of_assembly(space.inputs, file)) for file in files]
     bundle, warnings = choose_bundle(space, request.assembly, signs)
     case = resolve_case(request, bundle, list(dict.fromkeys(name for file in files for name in file.samples)))
@@ -82,9 +89,7 @@ def _with_vcfs(space: Workspace, request: CaseRequest, chunks: int | None) -> Pl
 def _check_proband(file: VcfFile, proband: str) -> None:
     if proband not in file.samples:
         raise file_error(
-            file.key,
-            f"lacks the proband, {proband}; its samples are {file.sample_list}. Each VCF of a case must "
-            "hold the proband, under one name: join relatives' VCFs with `bcftools merge`.",
+            file.key, f"lacks the proband, {proband}; its samples are {file.sample_list}. {_ONE_NAME}"
         )
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from phenosieve import __version__
 from phenosieve.columns import Ragged, Strings, strings
 from phenosieve.results.tabix import indexed_bgzf
-from phenosieve.variants.candidates import Candidates
+from phenosieve.variants.candidates import Candidates, Sites
 from phenosieve.vcf.header import FIRST_SAMPLE, SITE_COLUMNS, Header
 from phenosieve.vcf.records import fields_of
 
@@ -55,7 +55,7 @@ def ranked_vcf(
     if candidates is not None and len(candidates):
         records = _rows_by_record(candidates, np.asarray(rank))
         leading = records.values[records.offsets[:-1]]
-        fields = _fields(candidates.sites.line[leading], candidates.alleles.contig[leading])
+        fields = _fields(candidates.sites[leading], candidates.alleles.contig[leading])
         first, last = candidates.sites.pos[leading], _last_positions(candidates, records)
         columns = (rank, gene, score, candidates.sites.alt_number, np.asarray(contributing, dtype=np.uint8))
         ours = _our_info(records, *(np.asarray(column)[records.values] for column in columns))
@@ -83,11 +83,12 @@ def _last_positions(candidates: Candidates, records: Ragged) -> NDArray[np.int32
     return records.reduce(np.maximum, np.maximum(written, candidates.alleles.end)[records.values])
 
 
-def _fields(lines: Strings, contig: NDArray[np.uint8]) -> Strings:
-    fields = fields_of(lines.tolist())
-    # Two VCFs may spell one contig in two ways, and an index allows one.
-    _, first, same = np.unique(contig, return_index=True, return_inverse=True)
-    fields[:, 0] = strings(map(str.strip, fields[first, 0]))[same]
+def _fields(sites: Sites, contig: NDArray[np.uint8]) -> Strings:
+    fields = fields_of(sites.line.tolist())
+    # Two VCFs may spell one contig in two ways, and an index allows one: the earlier file's.
+    order = np.argsort(sites.source, kind="stable")
+    present, first = np.unique(contig[order], return_index=True)
+    fields[:, 0] = strings(map(str.strip, fields[order[first], 0]))[np.searchsorted(present, contig)]
     infos = "\n".join(fields[:, _INFO].tolist())
     if "PHENOSIEVE_" in infos:
         fields[:, _INFO] = _EARLIER_RANKING.sub("", infos).split("\n")

@@ -37,6 +37,12 @@ class Signs:
     named: Assembly | None  # by the header's reference, which is a hint only
     lines: list[str]  # some of the first records, with the first sample
 
+    @property
+    def only_mitochondrial(self) -> bool:
+        """Then either assembly serves, as both have rCRS. A full sample may be just the file's start."""
+        contigs = {contig_index(line.split(maxsplit=1)[0]) for line in self.lines}
+        return contigs <= {MT} and len(self.lines) < _SAMPLED_RECORDS
+
 
 def signs_of_assembly(store: Store, file: VcfFile) -> Signs:
     by_lengths = _by_lengths(file)

@@ -1,5 +1,7 @@
 """Well-known diagnoses, from the command line to the tables."""
 
+import gzip
+
 import numpy as np
 import pytest
 
@@ -108,3 +110,26 @@ def test_heteroplasmy_is_read_from_the_reads(rank, rows, tmp_path, call, zygosit
 def test_a_label_of_an_earlier_release_suggests_the_renamed_term_first(run, tmp_path, starter38):
     outcome = run("rank", "--hpo", "Elevated circulating creatine kinase concentration", "--out", tmp_path)
     assert outcome.exit_code == 2 and "Did you mean HP:0003236" in outcome.stderr
+
+
+def test_a_mitochondrial_vcf_needs_no_assembly_and_why_reads_its_notation(run, tmp_path, starter38):
+    (tmp_path / "mt.vcf").write_text(vcf_text([record(("chrM", 3243, "A", "G"))]))
+    assert run("rank", tmp_path / "mt.vcf", "--hpo", "Lactic acidosis", "--out", tmp_path).exit_code == 0
+    assert "ranked with MT-TL1 at 1" in run("why", tmp_path, "m.3243A>G").stdout
+
+
+def test_the_ranked_vcf_spells_a_contig_as_the_first_vcf_does(run, tmp_path, starter38):
+    small, large = tmp_path / "small.vcf", tmp_path / "large.vcf"
+    small.write_text(vcf_text([record(F508DEL)]))
+    large.write_text(vcf_text([record(("chr7", 117500000, "N", "<DEL>"), info="END=117540000")]))
+    run("rank", small, large, "--hpo", CYSTIC_FIBROSIS, "--assembly", "GRCh38", "--out", tmp_path)
+    lines = gzip.decompress((tmp_path / "ranked.vcf.gz").read_bytes()).decode().splitlines()
+    assert [line.split("\t")[0] for line in lines if not line.startswith("#")] == ["7", "7"]
+
+
+def test_a_proband_missing_from_one_vcf_is_refused(run, tmp_path, starter38):
+    both, one = tmp_path / "both.vcf", tmp_path / "one.vcf"
+    both.write_text(vcf_text([record(F508DEL, "0/1 0/1")], ("child", "mother")))
+    one.write_text(vcf_text([record(F508DEL)], ("mother",)))
+    options = ("--proband", "child", "--hpo", CYSTIC_FIBROSIS, "--assembly", "GRCh38", "--out", tmp_path)
+    assert "lacks the proband, child; its samples are mother" in run("rank", both, one, *options).stderr

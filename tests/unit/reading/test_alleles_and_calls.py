@@ -176,7 +176,7 @@ def test_a_second_vcf_may_lack_relatives_but_not_the_proband():
     found = read37(small, deletion, ped=ped, chunks=2).candidates
     assert found.calls.ploidy[found.sites.source == 1][0].tolist() == [2, -1, -1]
     assert found.calls.ploidy[found.sites.source == 0][0].tolist() == [2, 2, 2]
-    with pytest.raises(InputError, match="lacks the proband, child; its samples are other"):
+    with pytest.raises(InputError, match=r"No sample is in every VCF: .* has other\. .*reheader"):
         read37(small, vcf_text(deletion, ["other"]), ped=ped)
 
 

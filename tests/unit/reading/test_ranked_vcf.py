@@ -53,7 +53,7 @@ def test_two_careless_files_give_one_valid_one_that_can_be_ranked_again(tmp_path
         assert reader.samples == ['<b>"kid", 1']
         assert "evil" not in reader.raw_header
         assert "someone" not in reader.raw_header
-        records = list(reader(f"chr16:{FIRST[1]}-{FIRST[1]}"))
+        records = list(reader(f"16:{FIRST[1]}-{FIRST[1]}"))
         assert [variant.POS for variant in records] == [72000000, FIRST[1]]
         assert records[1].INFO["PHENOSIEVE_ALT"] == (1, 2)
         assert str(records[1]).count("PHENOSIEVE_RANK") == 1
