@@ -8,7 +8,7 @@ ASSEMBLY ?= GRCh38
 HPO ?= 2026-06-06
 OUT ?= build/bundles/$(ASSEMBLY)
 
-.PHONY: demo demo-cloud test test-browser test-load test-wheel lint bundle bench schema starter pins
+.PHONY: demo demo-cloud test test-browser test-load test-pheval test-wheel lint bundle bench schema starter pins
 
 demo: .venv/.runtime
 	$(BIN)/phenosieve demo --out out/demo
@@ -24,6 +24,12 @@ test-browser: .venv/.dev
 
 test-load: .venv/.dev
 	$(BIN)/pytest tests/load
+
+# PhEval's own pins would change ours, so it gets an environment to itself.
+test-pheval:
+	$(PYTHON) -m venv .venv-pheval
+	.venv-pheval/bin/pip install --quiet --editable '.[pheval]' pytest
+	.venv-pheval/bin/pytest tests/pheval
 
 test-wheel: .venv/.dev
 	$(BIN)/pytest tests/install
