@@ -102,8 +102,8 @@ def test_a_repeat_gives_the_same_job_and_a_delete_leaves_nothing(cloud):
     assert not {job_id, again} & {job.id for job in cloud.client.jobs()}
 
 
-def test_questions_are_answered_at_once_as_on_a_laptop(cloud, tmp_path):
+def test_questions_are_answered_at_once_as_on_a_laptop(cloud, starter37, tmp_path):
     assert cloud.client.terms("micrognathia")[0].id == "HP:0000347"
     assert "OMIM:154700" in [hit.id for hit in cloud.client.diseases("Marfan syndrome")]
-    case = CaseRequest(id=PATIENT, hpo=EXAMPLE_TERMS, assembly="GRCh37")  # the bundle that is published
-    assert cloud.client.rank_by_phenotype(case).genes == ranked_locally(case, tmp_path).genes
+    case = CaseRequest(id=PATIENT, hpo=EXAMPLE_TERMS)
+    assert cloud.client.rank_by_phenotype(case).genes == ranked_locally(case, tmp_path, starter37.root).genes

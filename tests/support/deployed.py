@@ -26,10 +26,10 @@ PATIENT = "Zelinda"
 TABLES = ("genes.tsv", "variants.tsv")
 
 
-def ranked_locally(case, out):
+def ranked_locally(case, out, bundle=None):
     # As in the command and the functions: BLAS rounds differently with more threads.
     with threadpool_limits(1):
-        return run_case(case, out, threads=1)
+        return run_case(case, out, bundle, threads=1)
 
 
 @dataclass
