@@ -66,7 +66,7 @@ class _Reader:
     def __init__(
         self, space: Workspace, plan: Plan, source: int, lab: LabFrequencies | None, peers: int
     ) -> None:
-        self._bundle, self._file = space.open_bundle(plan.assembly), plan.vcfs[source]
+        self._bundle, self._file = space.open_bundle(plan.bundle_assembly), plan.vcfs[source]
         self._screen = Screen(self._bundle, plan.case, self._file)
         self._sieve = Sieve(self._bundle, plan.case, self._file, source, lab)
         self._doubts_mitochondrion = mitochondrion.is_in_doubt(self._bundle.info.assembly, self._file.header)

@@ -113,7 +113,7 @@ class Batch:
             if (
                 plan.request.model_dump() == request.model_dump()
                 and result.program_version == __version__
-                and plan.bundle_version == space.open_bundle(plan.assembly or request.assembly).info.version
+                and plan.bundle_version == space.open_bundle(plan.bundle_assembly).info.version
                 and all(is_unchanged(space, vcf) for vcf in plan.vcfs)
                 and all(path.stat().st_mtime <= file.stat().st_mtime for path in inputs)
             ):

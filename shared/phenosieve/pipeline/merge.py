@@ -47,7 +47,7 @@ class _Findings:
 
 
 def merge(space: Workspace, plan: Plan) -> Result:
-    bundle, scored = space.open_bundle(plan.assembly), load_scored(space)
+    bundle, scored = space.open_bundle(plan.bundle_assembly), load_scored(space)
     best = best_of_each_gene(scored.gene, scored.scores.score, scored.scores.tie_break)
     findings = (_with_vcf if plan.vcfs else _by_phenotype_alone)(space, plan, bundle, scored, best)
     result = _result(bundle, plan, findings)
@@ -118,7 +118,7 @@ def _ranked_genes(bundle: Bundle, scored: Scored, best: NDArray[np.int64], modes
 def _explained(
     space: Workspace, plan: Plan, genes: RankedGenes, top: Hypotheses, scores: Scores
 ) -> list[GeneResult]:
-    bundle = space.open_bundle(plan.assembly)
+    bundle = space.open_bundle(plan.bundle_assembly)
     model = load_model(plan.case.options.model, bundle)
     explanations = model.explain(plan.case, load_similarities(space), top, scores)
     return gene_results(bundle, genes[: len(scores)], explanations, model.strong_score)

@@ -36,6 +36,11 @@ class Plan(Record):
     chunks: list[Chunk] = []
     warnings: list[str] = []
 
+    @property
+    def bundle_assembly(self) -> Assembly | None:
+        """Without a VCF the case may still name one, and every stage must open the same bundle."""
+        return self.assembly or self.request.assembly
+
 
 def save_plan(store: Store, plan: Plan) -> None:
     store.write(PLAN_KEY, plan.model_dump_json().encode())

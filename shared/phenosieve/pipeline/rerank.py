@@ -70,7 +70,7 @@ def replan(space: Workspace, earlier_results: Store, request: CaseRequest) -> Pl
 
 
 def _reusing(space: Workspace, earlier: Plan, request: CaseRequest) -> Plan | None:
-    bundle = space.open_bundle(earlier.assembly)
+    bundle = space.open_bundle(earlier.bundle_assembly)
     inputs = {*Options.model_fields, "vcf", "frequency_table"} - _RANKING_ONLY
     same_inputs = request.model_dump(include=inputs) == earlier.request.model_dump(include=inputs)
     if not (earlier.vcfs and same_inputs and bundle.info.version == earlier.bundle_version):

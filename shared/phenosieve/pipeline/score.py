@@ -28,7 +28,7 @@ class Scored:
 
 
 def score(space: Workspace, plan: Plan) -> None:
-    bundle, case = space.open_bundle(plan.assembly), plan.case
+    bundle, case = space.open_bundle(plan.bundle_assembly), plan.case
     model = load_model(case.options.model, bundle)
     if plan.vcfs:
         gathered = _gathered(space, plan)

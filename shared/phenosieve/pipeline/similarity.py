@@ -9,7 +9,7 @@ _KEY = "similarities.npy"
 
 
 def similarity(space: Workspace, plan: Plan) -> None:
-    bundle = space.open_bundle(plan.assembly)
+    bundle = space.open_bundle(plan.bundle_assembly)
     model = load_model(plan.case.options.model, bundle)
     space.work.write(_KEY, pack_arrays(model.compare(plan.case, space.open_ic_tables(bundle))))
 

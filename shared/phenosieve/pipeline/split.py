@@ -42,12 +42,16 @@ def is_unchanged(space: Workspace, file: VcfFile) -> bool:
 
 def _without_vcf(space: Workspace, request: CaseRequest) -> Plan:
     bundle = space.open_bundle(request.assembly)
+    is_assumed = request.intervals and not request.assembly
     return Plan(
         request=request,
         case=resolve_case(request, bundle, None),
         assembly=None,
         bundle_version=bundle.info.version,
         bundle_root=str(bundle.root),
+        warnings=[f"The ranges were read as {bundle.info.assembly}'s; --assembly changes that."]
+        if is_assumed
+        else [],
     )
 
 

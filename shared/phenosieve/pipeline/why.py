@@ -52,7 +52,7 @@ class _Question:
 def why(space: Workspace, query: str, most_bytes: int | None = None) -> Answer:
     """VCFs of more than `most_bytes` in all are not read again."""
     plan = load_plan(space.results)
-    bundle = space.open_bundle(plan.assembly)
+    bundle = space.open_bundle(plan.bundle_assembly)
     question = _question(bundle, query.strip())
     ranked = [row for row in _table(space.results, VARIANTS_FILE) if question.concerns(row)]
     obstacle = _obstacle(space, bundle, plan, most_bytes)

@@ -65,6 +65,14 @@ def test_a_panel_or_a_region_narrows_a_ranking_by_phenotype(run, rows, terms, tm
     assert genes[0] == "DHODH" and 2 < len(genes) < 15
 
 
+def test_without_a_vcf_the_stated_assembly_chooses_the_bundle(run, terms, tmp_path, starter37):
+    region = ["--assembly", "GRCh37", "--intervals", "16:72042000-72059000"]
+    result = Result.model_validate_json(
+        run("rank", "--hpo", terms, *region, "--out", tmp_path, "--json").stdout
+    )
+    assert (result.bundle.version, result.genes[0].gene) == (starter37.info.version, "DHODH")
+
+
 @pytest.mark.parametrize(
     ("fault", "message"),
     [("missing", "No such file"), ("no vcf", "not a VCF"), ("cut off", "cut off"), ("term", "HP:9999999")],
