@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements/pins.txt
+PINNED := --quiet --constraint requirements/pins.txt
+PIP := $(BIN)/python -m pip install --disable-pip-version-check $(PINNED)
 # An editable install has no bytecode, and Python may be set not to write any.
 COMPILE := $(BIN)/python -m compileall -q shared
 
@@ -75,6 +76,7 @@ $(BIN)/python:
 	@touch .venv/.runtime $@
 
 .venv/.dev: pyproject.toml requirements/pins.txt requirements/dev.in | $(BIN)/python
-	$(PIP) --editable '.[build]' --requirement requirements/dev.in
+	$(PIP) uv
+	$(BIN)/uv pip install --python .venv --compile-bytecode $(PINNED) --editable '.[build]' --requirement requirements/dev.in
 	$(COMPILE)
 	@touch .venv/.runtime .venv/.build $@
