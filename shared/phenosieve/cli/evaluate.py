@@ -1,14 +1,13 @@
 """`phenosieve evaluate`."""
 
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import click
 
 from phenosieve.bundle.locate import find_bundle
-from phenosieve.errors import InputError
+from phenosieve.extras import require_build_extra
 from phenosieve.genome import ASSEMBLIES, Assembly
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -49,8 +48,7 @@ def evaluate(folder: Path | None, assembly: Assembly | None, **settings: Any) ->
     Example:
       phenosieve evaluate solved/ --exome healthy.vcf.gz --bundle bundles/GRCh38 --out accuracy
     """
-    if not find_spec("matplotlib"):
-        raise InputError("Evaluation needs matplotlib: pip install 'phenosieve[build]'.")
+    require_build_extra("Evaluation")
     from phenosieve.training.evaluation import run
 
     bundle = find_bundle(folder, assembly or (None if folder else "GRCh38"))

@@ -1,6 +1,5 @@
 """`phenosieve train`."""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +9,7 @@ from phenosieve.bundle.locate import find_bundle
 from phenosieve.bundle.reader import Bundle
 from phenosieve.bundle.writer import BundleWriter, writing_bundle
 from phenosieve.errors import InputError
+from phenosieve.extras import require_build_extra
 from phenosieve.genome import ASSEMBLIES, Assembly
 from phenosieve.phenotype.phenomenet import has_phenomenet
 from phenosieve.scoring.pvp.features import MODELS
@@ -66,8 +66,7 @@ def train(
       phenosieve train --bundle bundles/GRCh38
       phenosieve train --model pvp --variants lab.vcf.gz --out bundles/lab
     """
-    if not (find_spec("sklearn") and find_spec("skl2onnx")):
-        raise InputError("Training needs scikit-learn: pip install 'phenosieve[build]'.")
+    require_build_extra("Training")
     from phenosieve.training.ova import fit as ova
     from phenosieve.training.pvp import fit as pvp
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import quote
 
 from phenosieve.bundle.build.phenomenet.expressions import PART_OF, THING, Axiom, Expression, Some, walk
-from phenosieve.errors import InputError
 
 _BASE = "urn:phenomenet:"
 _OWL_THING = "<http://www.w3.org/2002/07/owl#Thing>"
@@ -12,11 +11,8 @@ _OWL_THING = "<http://www.w3.org/2002/07/owl#Thing>"
 
 def superclasses(axioms: Sequence[Axiom], classes: Sequence[str]) -> list[set[int]]:
     """For each of `classes`, the places of those that it is a kind of, itself among them."""
-    try:
-        import pywhelk
-        from pyhornedowl import open_ontology_from_string
-    except ImportError as error:
-        raise InputError("PhenomeNET needs a reasoner: pip install 'phenosieve[build]'.") from error
+    import pywhelk
+    from pyhornedowl import open_ontology_from_string
 
     ontology = open_ontology_from_string(_document([*axioms, *_parthood(axioms)]), "ofn")
     places = {_iri(name): place for place, name in enumerate(classes)}
