@@ -51,7 +51,7 @@ def phenopacket(name, symbol, terms, alleles, disease="OMIM:101600"):
         }
         for a in alleles
     ]
-    diagnosis = {"disease": {"id": disease}, "genomicInterpretations": findings}
+    diagnosis = {"disease": {"id": disease, "label": disease}, "genomicInterpretations": findings}
     return {
         "id": name,
         "subject": {"id": "patient"},
