@@ -5,6 +5,8 @@ import time
 from collections import deque
 from dataclasses import dataclass
 
+from tempfile import TemporaryDirectory
+
 from phenosieve.example import EXAMPLE_VCF
 from phenosieve.store import FolderStore
 from phenosieve.vcf.file import open_vcf
@@ -157,6 +159,31 @@ def scaling(inputs):
             )
 
 
+def commands(inputs):
+    """What else users call. The PVP and OVA models need a bundle that `phenosieve train` has been run on."""
+    out, bundle = inputs.cache / "out", ("--bundle", inputs.bundle)
+    again = ["--out", inputs.cache / "again", *bundle]
+    for size, vcf in (("genome", inputs.genome()), ("exome", EXOME)):
+        timed(inputs.rank(vcf))
+        yield _alone(f"`why` a gene, {size}", [PHENOSIEVE, "why", out, "TTN"])
+        yield _alone(
+            f"`rerank` with new terms, {size}", [PHENOSIEVE, "rerank", out, "--hpo", "HP:0001250", *again]
+        )
+    yield _alone("`rank` by phenotype alone", [PHENOSIEVE, "rank", "--hpo", TERMS, *again])
+    yield _alone("`terms`", [PHENOSIEVE, "terms", "small jaw", *bundle])
+    for model in ("pvp", "ova"):
+        if any(name.startswith("models/") for name in inputs.opened.info.files):
+            yield _alone(f"`--model {model}`, exome", inputs.rank(EXOME, "--model", model))
+    with TemporaryDirectory() as home:
+        first = ["env", f"PHENOSIEVE_HOME={home}", PHENOSIEVE, "bundle", "info", "--assembly", "GRCh38"]
+        yield _alone("The starter's first use, GRCh38", first, 30)
+
+
+def _alone(work, command, most=None):
+    timing = timed(command)
+    return Line(work, f"CPU {timing.cpu:.2f} s", timing.wall, most, "s")
+
+
 ROWS = {
     row.__name__: row
     for row in (
@@ -174,5 +201,6 @@ ROWS = {
         resnik,
         batch,
         scaling,
+        commands,
     )
 }

@@ -43,7 +43,7 @@ def bcftools_terms(models, alleles, transcripts):
 
 def main(bundle_path, seed=1):
     bundle = Bundle.open(Path(bundle_path))
-    alleles, transcripts = random_alleles(bundle, 100_000, int(seed))
+    alleles, transcripts = random_alleles(bundle, 110_000, int(seed))
     effects = effects_on(bundle, alleles, transcripts)
     ours = np.array([class_of(term_names(terms)) for terms in effects.terms.tolist()])
     theirs = np.array(list(map(class_of, bcftools_terms(transcripts_of(bundle), alleles, transcripts))))

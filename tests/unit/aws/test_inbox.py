@@ -171,6 +171,12 @@ def test_a_broken_case_file_fails_and_takes_its_vcf_with_it(stack, mailbox):
     assert [(sent["status"], sent["failure"]) for sent in mailbox.all()] == [("failed", "input")]
 
 
+def test_accents_in_metadata_are_decoded(stack):
+    arrive(stack, "a.vcf", b"one", hpo="HP:0001250", proband="=?UTF-8?B?Wm/Dqw==?=")
+    [record] = records(stack, "running")
+    assert load_case(stack, record).proband == "Zo\u00eb"
+
+
 def test_terms_in_metadata_need_no_case_file(stack):
     arrive(
         stack,

@@ -1,6 +1,7 @@
 """Reads a dropped case: from a case file and the files that it names, or from a VCF's metadata."""
 
 from collections.abc import Callable
+from email.header import decode_header, make_header
 from typing import Any
 
 from phenosieve.aws.clients import s3
@@ -29,7 +30,9 @@ def read_small(bucket: str, file: Pinned) -> bytes:
 def case_in_metadata(bucket: str, vcf: Pinned) -> CaseRequest | InputError | None:
     """Metadata that is no field of a case is left alone: upload tools add their own."""
     metadata = s3().head_object(Bucket=bucket, Key=vcf.key, VersionId=vcf.version)["Metadata"]
-    named = {FIELD_NAMES.get(plain(name), name): value for name, value in metadata.items()}
+    # S3 returns a value that is not ASCII in the encoding of mail headers.
+    decoded = {name: str(make_header(decode_header(value))) for name, value in metadata.items()}
+    named = {FIELD_NAMES.get(plain(name), name): value for name, value in decoded.items()}
     fields = {name: value for name, value in named.items() if name in _IN_METADATA}
     if not {"hpo", "disease"} & set(fields):
         return None

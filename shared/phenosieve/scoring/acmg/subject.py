@@ -1,8 +1,7 @@
 """An allele, with all that its criteria are judged on."""
 
-from dataclasses import dataclass
-
 from phenosieve.bundle.reader import Bundle
+from phenosieve.columns import array_table
 from phenosieve.inheritance.genotypes import Mode, Note
 from phenosieve.inheritance.relatives import Relatives
 from phenosieve.phenotype.diseases import DiseaseMode
@@ -14,7 +13,7 @@ from phenosieve.variants.alleles import Kind
 from phenosieve.variants.candidates import Candidates
 
 
-@dataclass(frozen=True)
+@array_table
 class Subject:
     bundle: Bundle
     facts: Facts  # as if ClinVar did not hold the allele

@@ -1,11 +1,9 @@
 """Weighs a gene's diseases by how the genotype fits their inheritance."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Columns, Ragged, offsets_of, spans
+from phenosieve.columns import Columns, Ragged, array_table, offsets_of, spans
 from phenosieve.inheritance.genotypes import Mode
 from phenosieve.phenotype.diseases import DiseaseMode as Of
 from phenosieve.scoring.default.facts import Facts
@@ -42,7 +40,7 @@ def _log_fits() -> Matrix:
 _LOG_FITS = _log_fits()
 
 
-@dataclass(frozen=True)
+@array_table
 class Diagnoses(Columns):
     """Row for row with the hypotheses. A gene without a disease has NaN, and the link -1."""
 

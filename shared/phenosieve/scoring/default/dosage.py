@@ -1,16 +1,15 @@
 """ClinGen's dosage sensitivity of each gene."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
+from phenosieve.columns import array_table
 
 DOSAGE_TABLE = "priors/dosage"
 
 
-@dataclass(frozen=True)
+@array_table
 class Dosage:
     haploinsufficient: NDArray[np.bool_]
     triplosensitive: NDArray[np.bool_]

@@ -1,6 +1,6 @@
 """What is known of genes before the patient is seen."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
+from phenosieve.columns import array_table
 from phenosieve.errors import InputError
 from phenosieve.genes import Constraint, constraint_of, genes_of
 from phenosieve.phenotype.diseases import DiseaseMode, diseases_of
@@ -18,7 +19,7 @@ from phenosieve.variants.alleles import Alleles
 _ONE_COPY_MODES = DiseaseMode.DOMINANT | DiseaseMode.X_DOMINANT | DiseaseMode.X_RECESSIVE
 
 
-@dataclass(frozen=True)
+@array_table
 class Facts:
     links: Links
     constraint: Constraint  # all NaN when the bundle has none

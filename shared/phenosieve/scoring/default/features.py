@@ -1,11 +1,10 @@
 """The forest's inputs, one row a genotype. A gene's identity and the quality of calls are not among them."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
+from phenosieve.columns import array_table
 from phenosieve.inheritance.genotypes import Genotypes, Mode
 from phenosieve.phenotype.phenomenet import MODEL_ORGANISMS
 from phenosieve.scoring.default.classes import Class, classes_of
@@ -26,7 +25,7 @@ TOLERANCE = ("loeuf", "missense_z", "recessive_probability", "observed_missense"
 FEATURES = (*PHENOTYPE, *PATIENT, *GENOTYPE, "misfit", "allele", *TOLERANCE, *MODEL_ORGANISMS, *SIGNALS)
 
 
-@dataclass(frozen=True)
+@array_table
 class Comparison:
     """All that follows from the phenotypes."""
 

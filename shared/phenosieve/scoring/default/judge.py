@@ -1,11 +1,10 @@
 """Puts the evidence on each genotype together: the forest's log odds, and the fixed rules' beside them."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
+from phenosieve.columns import array_table
 from phenosieve.inheritance.genotypes import Genotypes, Mode
 from phenosieve.scoring.default import rules
 from phenosieve.scoring.default.classes import classes_of
@@ -31,7 +30,7 @@ _FITTING_WITHOUT_DISEASE = -8.0
 _PARTNER, _MOST_FROM_PARTNER, _SECOND_ALLELE_MISSED = 2.0, 3.0, -1.0  # log odds
 
 
-@dataclass(frozen=True)
+@array_table
 class Dossier:
     """Row for row with the genotypes."""
 

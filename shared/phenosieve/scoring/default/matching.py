@@ -1,12 +1,12 @@
 """Measures how a patient's terms match every profile: the inputs of the phenotype model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from phenosieve.columns import array_table
 from phenosieve.phenotype.information import Lineage
 from phenosieve.scoring.default.network import Matrix
 from phenosieve.scoring.default.profiles import Profiles
@@ -31,7 +31,7 @@ _IC_SCALE = 8.0  # about that of a term which a few diseases have
 _ANCESTOR_DECAYS = np.array([[1.0], [0.25], [-0.4]], dtype=np.float32)  # for each nat of IC above the term
 
 
-@dataclass(frozen=True)
+@array_table
 class Findings:
     """A patient, as rows of the ontology. Neither list holds a term that another in it implies."""
 

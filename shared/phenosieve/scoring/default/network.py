@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from phenosieve.columns import array_table
+
 Matrix = NDArray[np.float32]
 
 SHIPPED_MODEL = Path(__file__).parent / "trained"
@@ -13,7 +15,7 @@ WEIGHTS_FILE = "weights.npy"
 FOREST_FILE = "forest.onnx"
 
 
-@dataclass(frozen=True)
+@array_table
 class Network:
     """One hidden layer of rectified units."""
 
@@ -28,7 +30,7 @@ class Network:
         return self.hidden(inputs) @ self.output
 
 
-@dataclass(frozen=True)
+@array_table
 class PhenotypeWeights:
     term: Network  # a term's measures against the disease and the gene, the link's traits, the term's
     emphasis: Matrix  # a term's traits -> the log of its weight
@@ -37,7 +39,7 @@ class PhenotypeWeights:
     prior: Matrix
 
 
-@dataclass(frozen=True)
+@array_table
 class Calibration:
     """Each is one number."""
 

@@ -1,12 +1,12 @@
 """What ClinVar's pathogenic alleles say of a gene and of a residue. An allele is never its own evidence."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Columns, Ragged, distinct
+from phenosieve.columns import Columns, Ragged, array_table, distinct
 from phenosieve.variants.alleles import Alleles
 from phenosieve.variants.effects import Effects
 from phenosieve.variants.keys import allele_keys
@@ -23,7 +23,7 @@ def residue_keys(effects: Effects) -> NDArray[np.int64]:
     )
 
 
-@dataclass(frozen=True)
+@array_table
 class Substitutions(Columns):
     """Pathogenic missense alleles, in the order of their residues."""
 
@@ -33,7 +33,7 @@ class Substitutions(Columns):
     stars: NDArray[np.int8]
 
 
-@dataclass(frozen=True)
+@array_table
 class PathogenicCounts:
     alleles: NDArray[np.int32]  # for each gene
     missense: NDArray[np.int32]
@@ -46,7 +46,7 @@ class PathogenicCounts:
         return np.array([_TRAINED_ALLELES / alleles if alleles >= _FEWEST_ALLELES else 0], dtype=np.float32)
 
 
-@dataclass(frozen=True)
+@array_table
 class PathogenicSites:
     allele: NDArray[np.uint64]  # allele_keys, sorted
     gene: NDArray[np.int32]  # along `allele`, as are the next three

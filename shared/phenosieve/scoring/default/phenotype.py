@@ -1,12 +1,10 @@
 """Scores every gene-disease link against the patient's phenotypes."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.case.patient import Patient
-from phenosieve.columns import distinct
+from phenosieve.columns import array_table, distinct
 from phenosieve.phenotype.diseases import DiseaseMode
 from phenosieve.phenotype.information import HPO_BY_DISEASE, ICTables
 from phenosieve.phenotype.ontology import Ontology
@@ -30,7 +28,7 @@ from phenosieve.scoring.default.profiles import Links, Profiles, Summaries
 _CONTRADICTION_WEIGHT = 0.25
 
 
-@dataclass(frozen=True)
+@array_table
 class LinkScores:
     """Each but `terms` runs along the links; log odds are on one scale."""
 

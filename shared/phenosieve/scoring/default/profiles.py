@@ -1,13 +1,12 @@
 """The phenotypes of every gene and of every disease that has a gene, indexed by term."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Columns, Ragged
+from phenosieve.columns import Columns, Ragged, array_table
 
 LINKS_TABLE = "priors/links"
 PROFILES_TABLE = "priors/profiles"
@@ -19,7 +18,7 @@ class Mechanism(IntEnum):
     ALTERED_PRODUCT = 2  # gain of function, dominant negative, or missense only
 
 
-@dataclass(frozen=True)
+@array_table
 class Links(Columns):
     """A gene with one of its diseases, sorted by gene."""
 
@@ -37,7 +36,7 @@ class Links(Columns):
     confidence: NDArray[np.uint8]  # Gene2Phenotype's for the gene: 0 unlisted to 3 definitive
 
 
-@dataclass(frozen=True)
+@array_table
 class Summaries(Columns):
     """One row a profile."""
 
@@ -48,7 +47,7 @@ class Summaries(Columns):
     norm: NDArray[np.float32]  # of the same, as a vector
 
 
-@dataclass(frozen=True)
+@array_table
 class Profiles:
     """A profile is the terms of one disease, or those of all of one gene's. Diseases come first."""
 

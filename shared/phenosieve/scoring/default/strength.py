@@ -1,12 +1,10 @@
 """How strongly each allele, by itself, looks like a cause."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Columns
+from phenosieve.columns import Columns, array_table
 from phenosieve.inheritance.fit import STRONG_ALLELE
 from phenosieve.scoring.default import rules
 from phenosieve.scoring.default.alleles import allele_inputs
@@ -19,7 +17,7 @@ from phenosieve.variants.candidates import Candidates
 _STRONG_LOG_ODDS, _LOG_ODDS_RANGE = 2.5, 40.0
 
 
-@dataclass(frozen=True)
+@array_table
 class AlleleEvidence(Columns):
     """Log odds, by kind of evidence."""
 

@@ -1,12 +1,12 @@
 """All that follows from a patient's phenotypes: what the similarity stage hands on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
+from phenosieve.columns import array_table
 from phenosieve.phenotype.diseases import DiseaseMode, Diseases
 from phenosieve.phenotype.information import ICTables
 from phenosieve.phenotype.profiles import Domain
@@ -16,7 +16,7 @@ from phenosieve.scoring.ova.query import Query, build_query, pairwise_similarity
 from phenosieve.scoring.ova.seeds import best_diseases
 
 
-@dataclass(frozen=True)
+@array_table
 class Comparison:
     query: Query
     disease_fit: NDArray[np.float32]  # for every disease

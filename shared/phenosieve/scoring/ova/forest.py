@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
+from phenosieve.columns import array_table
 from phenosieve.scoring.forest import Forest
 from phenosieve.scoring.ova.combine import weighted_average
 
@@ -15,7 +16,7 @@ POOLING_TABLE = "models/ova.2.pooling"
 _DOUBT = 0.002  # a unanimous forest is not certain
 
 
-@dataclass(frozen=True)
+@array_table
 class Pooling:
     """A logistic regression of all features: shallow trees cannot add up many weak signs."""
 

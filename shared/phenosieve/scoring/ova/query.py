@@ -1,13 +1,12 @@
 """The annotation profile that a patient's phenotypes call for, in each domain."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Ragged, distinct
+from phenosieve.columns import Ragged, array_table, distinct
 from phenosieve.genes import genes_of
 from phenosieve.phenotype.diseases import Diseases
 from phenosieve.phenotype.information import ICTables, ic_of
@@ -29,7 +28,7 @@ _SEED_TERMS = 15
 _NEAREST_DISEASES = 5
 
 
-@dataclass(frozen=True)
+@array_table
 class Query:
     phenotypes: NDArray[np.int32]  # rows of HPO
     disease_similarity: NDArray[np.float32]  # for each disease; NaN without phenotypes on either side

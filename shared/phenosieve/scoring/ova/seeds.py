@@ -1,12 +1,11 @@
 """The genes of the diseases that resemble the patient."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Columns
+from phenosieve.columns import Columns, array_table
 from phenosieve.inheritance.genotypes import Genotypes, Mode
 from phenosieve.phenotype.diseases import DiseaseMode, Diseases
 
@@ -18,7 +17,7 @@ _MODES_OPPOSITE_TO = {
 }
 
 
-@dataclass(frozen=True)
+@array_table
 class Seeds(Columns):
     """Heaviest first."""
 
