@@ -4,7 +4,6 @@ import sys
 import time
 from collections import deque
 from dataclasses import dataclass
-
 from tempfile import TemporaryDirectory
 
 from phenosieve.example import EXAMPLE_VCF
