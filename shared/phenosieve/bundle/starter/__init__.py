@@ -3,6 +3,7 @@
 import fcntl
 import sys
 import zlib
+from functools import cache
 from pathlib import Path
 
 from phenosieve import __version__
@@ -14,7 +15,7 @@ MANIFEST = Path(__file__).with_name("manifest.toml")
 
 
 def starter_path(assembly: Assembly) -> Path:
-    path = home() / "starter" / f"{assembly}-{__version__}-{zlib.crc32(MANIFEST.read_bytes()):08x}"
+    path = home() / "starter" / f"{assembly}-{__version__}-{_recipe():08x}"
     if not (path / INFO_FILE).is_file():
         path.parent.mkdir(parents=True, exist_ok=True)
         with (path.parent / f"{assembly}.lock").open("w") as lock:
@@ -22,6 +23,13 @@ def starter_path(assembly: Assembly) -> Path:
             if not (path / INFO_FILE).is_file():  # another process may have held the lock to build it
                 _compile(assembly, path)
     return path
+
+
+@cache
+def _recipe() -> int:
+    """A checksum of the manifest and the builder, so that a starter compiled by other code is not reused."""
+    builder = sorted((MANIFEST.parent.parent / "build").rglob("*.py"))
+    return zlib.crc32(b"".join(file.read_bytes() for file in (MANIFEST, *builder)))
 
 
 def _compile(assembly: Assembly, path: Path) -> None:

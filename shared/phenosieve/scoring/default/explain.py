@@ -52,7 +52,7 @@ def genotype_steps(
     return [
         *zip(names[1:], changes, strict=True),
         ("family", dossier.family),
-        ("crowded genotype", dossier.crowding),
+        ("how many candidates compete", dossier.crowding),
     ]
 
 
