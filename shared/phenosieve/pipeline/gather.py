@@ -39,9 +39,6 @@ class Gathered:
     by_reason: NDArray[np.int64]
     totals: NDArray[np.int64]
 
-    def allele_numbers(self) -> NDArray[np.int64]:
-        return self.allele
-
     @property
     def refutes_rcrs(self) -> bool:
         return bases_refute_rcrs(self.totals)

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from phenosieve import __version__
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import distinct, strings
+from phenosieve.columns import distinct, strings, unpack
 from phenosieve.genes import genes_of
 from phenosieve.inheritance.checks import family_warnings
 from phenosieve.inheritance.genotypes import Mode
 from phenosieve.inheritance.unfitting import unfitting_pathogenic_warnings
-from phenosieve.pipeline.gather import GATHERED_KEY, Gathered, load_gathered
+from phenosieve.pipeline.gather import GATHERED_KEY, Gathered
 from phenosieve.pipeline.plan import Plan, save_plan
 from phenosieve.pipeline.score import Scored, load_fit, load_scored
 from phenosieve.pipeline.similarity import load_similarities
@@ -60,9 +60,8 @@ def merge(space: Workspace, plan: Plan) -> Result:
     for name, data in files.items():
         space.results.write(name, data)
     save_plan(space.results, plan)
-    space.results.write(
-        RESULT_FILE, result.model_dump_json(indent=1).encode()
-    )  # last: it marks the rest whole
+    # Last: it marks the rest whole.
+    space.results.write(RESULT_FILE, result.model_dump_json(indent=1).encode())
     return result
 
 
@@ -77,7 +76,8 @@ def _by_phenotype_alone(
 def _with_vcf(
     space: Workspace, plan: Plan, bundle: Bundle, scored: Scored, best: NDArray[np.int64]
 ) -> _Findings:
-    case, gathered, fit = plan.case, load_gathered(space.work), load_fit(space)
+    packed = space.work.read(GATHERED_KEY)
+    case, gathered, fit = plan.case, unpack(Gathered, packed), load_fit(space)
     genotypes, top = fit.genotypes[best], best[: case.options.top]
     genes = _ranked_genes(bundle, scored, best, [Mode(mode).name for mode in genotypes.mode.tolist()])
     variants = rank_variants(gathered.candidates, fit.fits, fit.hemizygous, genotypes)
@@ -104,7 +104,7 @@ def _with_vcf(
             *family_warnings(gathered.tally, case),
             *unfitting_pathogenic_warnings(bundle, case, gathered.candidates, fit.fits),
         ],
-        {**files, GATHERED_KEY: space.work.read(GATHERED_KEY)},
+        {**files, GATHERED_KEY: packed},
     )
 
 
@@ -126,7 +126,7 @@ def _explained(
 
 def _counts(gathered: Gathered, variants: RankedVariants) -> Counts:
     """The gathered counts, less the alleles that fit no mode of inheritance in any of their genes."""
-    counts, allele = gathered.counts, gathered.allele_numbers()[variants.row]
+    counts, allele = gathered.counts, gathered.allele[variants.row]
     kept = len(distinct(allele))
     removed = {**counts.removed, Reason.INHERITANCE: counts.candidates - kept}
     return counts.model_copy(

@@ -15,7 +15,7 @@ from phenosieve.pipeline.folder import finished_results, staged_workspace
 from phenosieve.pipeline.gather import GATHERED_KEY
 from phenosieve.pipeline.local import OnProgress, run_plan
 from phenosieve.pipeline.plan import Plan, load_plan, save_plan
-from phenosieve.pipeline.split import is_unchanged, split
+from phenosieve.pipeline.split import all_samples, is_unchanged, split
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.results.model import Result
 from phenosieve.store import Store
@@ -75,9 +75,7 @@ def _reusing(space: Workspace, earlier: Plan, request: CaseRequest) -> Plan | No
     same_inputs = request.model_dump(include=inputs) == earlier.request.model_dump(include=inputs)
     if not (earlier.vcfs and same_inputs and bundle.info.version == earlier.bundle_version):
         return None
-    case = resolve_case(
-        request, bundle, list(dict.fromkeys(name for vcf in earlier.vcfs for name in vcf.samples))
-    )
+    case = resolve_case(request, bundle, all_samples(earlier.vcfs))
     if case.family.samples != earlier.case.family.samples:
         return None
     if _sexes(case) != _sexes(earlier.case) and all(is_unchanged(space, vcf) for vcf in earlier.vcfs):

@@ -36,6 +36,10 @@ def split(space: Workspace, request: CaseRequest, chunks: int | None = None) -> 
     return plan
 
 
+def all_samples(files: Sequence[VcfFile]) -> list[str]:
+    return list(dict.fromkeys(name for file in files for name in file.samples))
+
+
 def is_unchanged(space: Workspace, file: VcfFile) -> bool:
     return file.is_in(space.inputs)
 
@@ -68,7 +72,7 @@ def _with_vcfs(space: Workspace, request: CaseRequest, chunks: int | None) -> Pl
         raise InputError(f"No sample is in every VCF: {listed}. {_ONE_NAME}", field="vcf")
     signs = [(file, signs_of_assembly(space.inputs, file)) for file in files]
     bundle, warnings = choose_bundle(space, request.assembly, signs)
-    case = resolve_case(request, bundle, list(dict.fromkeys(name for file in files for name in file.samples)))
+    case = resolve_case(request, bundle, all_samples(files))
     wanted_terms(case.options.consequences)  # a mistyped term is refused before any chunk is read
     for file in files:
         _check_proband(file, case.family.samples[0])
