@@ -4,8 +4,9 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from phenosieve.aws.handlers import Event, lambda_handler
 from phenosieve.aws.jobs.stages import RunningJob, run_stage
-from phenosieve.pipeline.changes import CHANGES_FILE, compare_results
+from phenosieve.pipeline.changes import compare_results
 from phenosieve.pipeline.merge import merge
+from phenosieve.results.files import CHANGES_FILE
 
 
 @lambda_handler

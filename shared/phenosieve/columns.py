@@ -3,7 +3,7 @@
 import io
 from ast import literal_eval
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import FrozenInstanceError, dataclass, fields, is_dataclass
 from functools import cache, lru_cache
 from itertools import chain, pairwise
 from mmap import mmap
@@ -21,9 +21,30 @@ _NPY_PREAMBLE = 10  # the magic string, the version and the length of the header
 
 @dataclass_transform(eq_default=False, frozen_default=True)
 def array_table(cls: type[T]) -> type[T]:
-    """A frozen dataclass of arrays. `==` and `repr` mean little here, and defining them takes time."""
+    """A frozen dataclass of arrays, without `==` and `repr`.
+
+    All share their methods: `dataclass` would compile each its own, which takes a twentieth of a run.
+    """
     cls.__doc__ = cls.__doc__ or cls.__name__  # or `dataclass` works one out from the signature
-    return dataclass(frozen=True, eq=False, repr=False)(cls)
+    for name, method in (("__init__", _fill), ("__setattr__", _refuse), ("__delattr__", _refuse)):
+        setattr(cls, name, method)
+    return dataclass(init=False, eq=False, repr=False)(cls)
+
+
+def _fill(table: Any, /, *values: Any, **named: Any) -> None:
+    vars(table).update(zip(table.__match_args__[: len(values)], values, strict=True), **named)
+
+
+def _refuse(_table: Any, name: str, *_value: Any) -> None:
+    raise FrozenInstanceError(name)
+
+
+def reuse_freed_memory() -> None:
+    """Once it has freed a block this large, glibc keeps smaller ones for reuse.
+
+    Else it maps each array anew, and the page faults take a fifth of the time.
+    """
+    np.empty(31 << 20, np.uint8)
 
 
 def strings(values: Iterable[str]) -> Strings:

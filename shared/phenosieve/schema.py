@@ -1,5 +1,7 @@
 """Base of the pydantic models."""
 
+from typing import Any, get_args
+
 from pydantic import BaseModel, ConfigDict
 
 
@@ -8,3 +10,13 @@ class Record(BaseModel):
 
     # Validators are built on first use: a command pays only for the models that it touches.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+def build_validators(annotation: Any) -> None:
+    """Ahead of their use. Inner models come first, so that the outer ones reuse their schemas."""
+    for inner in get_args(annotation):
+        build_validators(inner)
+    if isinstance(annotation, type) and issubclass(annotation, Record):
+        for field in annotation.model_fields.values():
+            build_validators(field.annotation)
+        annotation.model_rebuild()

@@ -16,6 +16,7 @@ def core_count() -> int:
 def worker_pool(workers: int, apart: bool = False) -> Iterator[Executor]:
     """Forked processes, which inherit all that is loaded; threads where forking is not safe.
 
+    The caller collects every result inside the block.
     A single worker is a thread too, unless it is to run `apart`, beside work of the caller's own.
     """
     pool: Executor
@@ -30,5 +31,7 @@ def worker_pool(workers: int, apart: bool = False) -> Iterator[Executor]:
         pool = ThreadPoolExecutor(workers)
     try:
         yield pool
-    finally:
+    except BaseException:
         pool.shutdown(cancel_futures=True)
+        raise
+    pool.shutdown(wait=False)  # a large process takes a while to end

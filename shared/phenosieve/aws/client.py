@@ -22,7 +22,8 @@ from phenosieve.aws.transfer import ApiError, OnBytes, download, request, upload
 from phenosieve.case.request import CaseRequest
 from phenosieve.errors import InputError
 from phenosieve.pipeline.changes import Changes
-from phenosieve.results.model import RESULT_FILE, Result
+from phenosieve.results.files import RESULT_FILE
+from phenosieve.results.model import Result
 from phenosieve.service.checks import files_named
 from phenosieve.service.job import InputFile, Job, Status
 from phenosieve.service.messages import (

@@ -3,6 +3,8 @@
 import json
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from io import FileIO
 from itertools import pairwise
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
@@ -63,19 +65,21 @@ class Bundle:
         return name in self.info.files or bool(self.files_under(name))
 
     def files_under(self, folder: str) -> list[str]:
-        return self.remember(
-            ("files", folder), lambda: [name for name in self.info.files if name.startswith(f"{folder}/")]
-        )
+        prefix = f"{folder}/"
+        return self.remember(prefix, lambda: [name for name in self.info.files if name.startswith(prefix)])
 
     def path(self, name: str) -> Path:
         if self._fetch:
             self._fetch([name])
-        return self._intact(name)
+        self._opened(name).close()
+        return self.root / name
 
     def read_spans(self, name: str, starts: Sequence[int], stops: Sequence[int]) -> list[bytes]:
         """Parts of a file, given in rising order."""
         if self._fetch_ranges is None:
-            with self.path(name).open("rb", buffering=0) as file:
+            if self._fetch:
+                self._fetch([name])
+            with self._opened(name) as file:
                 return [os.pread(file.fileno(), b - a, a) for a, b in zip(starts, stops, strict=True)]
         firsts = [i for i in range(len(starts)) if i == 0 or starts[i] - stops[i - 1] > _NEAR]
         groups = list(pairwise([*firsts, len(starts)]))
@@ -88,8 +92,9 @@ class Bundle:
 
     def table(self, kind: type[T], name: str) -> T:
         def array(column: str) -> NDArray[Any]:
-            with self._intact(f"{name}/{column}.npy").open("rb", buffering=0) as file:
-                is_small = os.fstat(file.fileno()).st_size < _MAPPED_FROM
+            key = f"{name}/{column}.npy"
+            with self._opened(key) as file:
+                is_small = self.info.files[key].size < _MAPPED_FROM
                 return view_npy(file.read() if is_small else mmap(file.fileno(), 0, access=ACCESS_READ))[0]
 
         def load() -> T:
@@ -105,8 +110,10 @@ class Bundle:
             self._memo[key] = make()
         return cast(T, self._memo[key])
 
-    def _intact(self, name: str) -> Path:
-        path, listed = self.root / name, self.info.files.get(name)
-        if listed is None or not path.is_file() or path.stat().st_size != listed.size:
-            raise InputError(f"The bundle's {name} is missing or damaged: build the bundle again.")
-        return path
+    def _opened(self, name: str) -> FileIO:
+        with suppress(KeyError, FileNotFoundError, IsADirectoryError):
+            size, file = self.info.files[name].size, FileIO(f"{self.root}/{name}")
+            if os.fstat(file.fileno()).st_size == size:
+                return file
+            file.close()
+        raise InputError(f"The bundle's {name} is missing or damaged: build the bundle again.")

@@ -4,10 +4,12 @@ import re
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from phenosieve.results.model import GeneResult, Result, VariantResult
+if TYPE_CHECKING:
+    from phenosieve.results.model import GeneResult, Result, VariantResult
 
 _GENES_SHOWN = 10
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -18,7 +20,7 @@ def printable(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
-def show_result(result: Result, out: Path, as_json: bool = False) -> None:
+def show_result(result: "Result", out: Path, as_json: bool = False) -> None:
     for warning in result.warnings:
         click.echo(f"Note: {printable(warning)}", err=True)
     if as_json:
@@ -49,13 +51,13 @@ def show_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         click.secho(line if len(line) <= width else f"{line[: width - 3]}...", bold=not number or None)
 
 
-def _row(gene: GeneResult) -> tuple[str, ...]:
+def _row(gene: "GeneResult") -> tuple[str, ...]:
     variants = ", ".join(_short_name(variant) for variant in gene.variants if variant.contributing)
     disease = gene.disease.name if gene.disease else ""
     return str(gene.rank), gene.gene, f"{gene.score:.3f}", gene.inheritance or "", variants, disease
 
 
-def _short_name(variant: VariantResult) -> str:
+def _short_name(variant: "VariantResult") -> str:
     protein = variant.hgvs_p if variant.hgvs_p and "?" not in variant.hgvs_p else None
     name = protein or variant.hgvs_c or f"{variant.chrom}:{variant.pos}"
     return name.rpartition(":")[2][:22] if protein or variant.hgvs_c else name

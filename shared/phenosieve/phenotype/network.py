@@ -45,15 +45,21 @@ def network_of(bundle: Bundle) -> Network | None:
     return bundle.table(Network, NETWORK_TABLE) if bundle.has(NETWORK_TABLE) else None
 
 
-def random_walk(
-    network: Network, start: NDArray[np.float32], genes: NDArray[np.integer]
-) -> NDArray[np.float32]:
-    """The share of its time that a walk with restart at `start`, which sums to 1, spends at each of `genes`.
+class RandomWalk:
+    """With restart at `start`, which sums to 1.
 
     Time before the first move is left out, so that a seed is not near the seeds merely by being one.
     So are walks of over three moves, which are under 1% of all.
     """
-    after_one = (1 - RESTART) * network.step(start)
-    after_two = (1 - RESTART) * network.step(after_one)
-    after_three = (1 - RESTART) * network.inflow(network.outflow(after_two), genes)
-    return np.asarray(RESTART * (after_one[genes] + after_two[genes] + after_three), dtype=np.float32)
+
+    def __init__(self, network: Network, start: NDArray[np.float32]) -> None:
+        self.network, self.start = network, start
+        self._after_one = (1 - RESTART) * network.step(start)
+        self._after_two = (1 - RESTART) * network.step(self._after_one)
+
+    def time_at(self, genes: NDArray[np.integer]) -> NDArray[np.float32]:
+        """The share of its time that the walk spends at each."""
+        after_three = (1 - RESTART) * self.network.inflow(self.network.outflow(self._after_two), genes)
+        return np.asarray(
+            RESTART * (self._after_one[genes] + self._after_two[genes] + after_three), dtype=np.float32
+        )

@@ -52,6 +52,10 @@ class Ontology:
     def id_of(self, term: int | np.integer) -> str:
         return bytes(self.id[term]).decode()
 
+    def depths(self, terms: NDArray[np.int32]) -> NDArray[np.int64]:
+        """How many ancestors each has, itself included."""
+        return self.ancestors.offsets[terms + 1] - self.ancestors.offsets[terms]
+
     def closed(self, term_sets: Ragged) -> Ragged:
         """Each set with all its terms' ancestors, sorted and without repeats."""
         lineages = self.ancestors.take(term_sets.values)

@@ -1,7 +1,6 @@
 """PhenomeNET: one ontology of human, mouse and fish phenotypes, and genes' similarity to a patient in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal, Self
 
 import numpy as np
@@ -9,9 +8,9 @@ from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
 from phenosieve.columns import Ragged, array_table
-from phenosieve.phenotype.information import BundleICTables, ICTables, Lineage
+from phenosieve.phenotype.information import ICTables, Lineage
 from phenosieve.phenotype.ontology import Ontology, ontology_of
-from phenosieve.phenotype.similarity import best_match, most_informative, shared_information
+from phenosieve.phenotype.similarity import most_informative, shared_information
 
 PHENOMENET = "phenomenet"
 PHENOMENET_BY_GENE = "phenomenet.gene"
@@ -76,15 +75,6 @@ class GeneSimilarities:
         return highest / np.float32(np.nanmax(highest, initial=0) or 1)
 
 
-@dataclass(frozen=True)
-class SpeciesMatch:
-    species: Species
-    query: int  # row of HPO
-    term: int  # the gene's phenotype, a row of PhenomeNET
-    ancestor: int
-    similarity: float  # the ancestor's share of the query term's information
-
-
 def has_phenomenet(bundle: Bundle) -> bool:
     return bundle.has(GENE_PHENOTYPES_TABLE)
 
@@ -134,32 +124,3 @@ def similarities_to(bundle: Bundle, query: Sequence[Lineage]) -> GeneSimilaritie
     scores = np.full((len(SPECIES), len(gene_phenotypes_of(bundle).human)), np.nan, dtype=np.float32)
     scores.put(profiles.place, resnik_average(ontology_of(bundle, PHENOMENET), query, profiles))
     return GeneSimilarities(*scores)
-
-
-def species_matches(
-    bundle: Bundle, hpo_rows: TermRows, gene: int, species: Sequence[Species]
-) -> list[SpeciesMatch]:
-    """For each species and patient term, the gene's nearest phenotype, if any is related at all."""
-    ontology, phenotypes = ontology_of(bundle, PHENOMENET), gene_phenotypes_of(bundle)
-    query = patient_lineages(bundle, BundleICTables(bundle), hpo_rows)
-    return [
-        SpeciesMatch(
-            name,
-            int(row),
-            match.term,
-            _plainest(ontology, match.ancestor, lineage),
-            match.ic / lineage.own_ic,
-        )
-        for name in species
-        if len(profile := phenotypes.of(name)[gene])
-        for row, lineage in zip(hpo_rows, query, strict=True)
-        if (match := best_match(ontology, lineage, profile))
-    ]
-
-
-def _plainest(ontology: Ontology, ancestor: int, query: Lineage) -> int:
-    """Of equivalent classes, the patient's own term, else the first: HP sorts before the other prefixes."""
-    equivalent = np.intersect1d(
-        ontology.ancestors[ancestor], ontology.descendants[ancestor], assume_unique=True
-    )
-    return query.term if query.term in equivalent else int(equivalent[0])

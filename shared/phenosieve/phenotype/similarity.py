@@ -1,7 +1,7 @@
 """The array kernel of all semantic similarity: one ontology-wide row for each query term."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,23 +44,35 @@ def best_match_average(pairwise: NDArray[np.float32], profiles: Ragged) -> NDArr
     return np.where(sizes > 0, (from_query + from_profile) / 2, np.nan).astype(np.float32)
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(NamedTuple):
     term: int  # of the profile
     ancestor: int
     ic: float
 
 
-def best_match(ontology: Ontology, lineage: Lineage, profile: NDArray[np.int32]) -> Match | None:
-    """The profile's term nearest to a query term, and the ancestor that they share."""
-    above = ontology.ancestors.take(profile)
-    depth = ontology.ancestors.offsets[lineage.ancestors + 1] - ontology.ancestors.offsets[lineage.ancestors]
-    is_above = np.zeros(len(ontology), dtype=bool)
-    is_above[above.values] = True
-    shared = np.flatnonzero(is_above[lineage.ancestors] & (lineage.ic > 0))
-    if not len(shared):
-        return None
-    best = shared[np.lexsort((depth[shared], lineage.ic[shared]))[-1]]
-    holders = above.owners()[above.values == lineage.ancestors[best]]
-    nearest = holders[np.argmin(above.lengths()[holders])]
-    return Match(int(profile[nearest]), int(lineage.ancestors[best]), float(lineage.ic[best]))
+class Matcher:
+    """Names the best matches of some query terms, in one profile after another."""
+
+    def __init__(self, ontology: Ontology, query: Sequence[Lineage]) -> None:
+        self._ontology = ontology
+        self._best_first = [self._informative(lineage) for lineage in query]
+        self._is_above_query = np.zeros(len(ontology), dtype=bool)
+        for lineage in query:
+            self._is_above_query[lineage.ancestors] = True
+
+    def __call__(self, profile: NDArray[np.int32]) -> list[Match | None]:
+        """For each query term, the profile's nearest term and the ancestor that they share."""
+        vaguest_last = profile[np.argsort(self._ontology.depths(profile), kind="stable")[::-1]]
+        above = self._ontology.ancestors.take(vaguest_last)
+        shared = np.flatnonzero(self._is_above_query[above.values])
+        owners = vaguest_last[above.offsets.searchsorted(shared, "right") - 1]
+        holders = dict(zip(above.values[shared].tolist(), owners.tolist(), strict=True))
+        return [
+            next((Match(holders[term], term, ic) for term, ic in ancestors if term in holders), None)
+            for ancestors in self._best_first
+        ]
+
+    def _informative(self, lineage: Lineage) -> list[tuple[int, float]]:
+        order = np.lexsort((self._ontology.depths(lineage.ancestors), lineage.ic))[::-1]
+        order = order[lineage.ic[order] > 0]
+        return list(zip(lineage.ancestors[order].tolist(), lineage.ic[order].tolist(), strict=True))

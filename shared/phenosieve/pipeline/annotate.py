@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import pack, unpack
+from phenosieve.columns import pack, reuse_freed_memory, unpack
 from phenosieve.inheritance.checks import tally
 from phenosieve.pipeline import mitochondrion
 from phenosieve.pipeline.ledger import Ledger, Removals, Total, chunk_key, count_reasons
@@ -19,7 +19,6 @@ from phenosieve.vcf.block import Block, Scan
 from phenosieve.vcf.lab_table import LabFrequencies
 
 _BATCH_BYTES = 8 << 20  # of records that wait for the sieve
-_LARGE_ALLOCATION = 31 << 20
 _REMEMBERED = [
     CODES[reason]
     for reason in (
@@ -38,9 +37,7 @@ def annotate(space: Workspace, plan: Plan, chunk: int) -> None:
 
 def annotate_together(cases: Sequence[tuple[Workspace, Plan]], chunk: int) -> None:
     """For cases with the same VCFs and chunks, as in a joint VCF, which is then unpacked and scanned once."""
-    # Once it has freed a block this large, glibc keeps smaller ones for reuse. Else it maps each block's
-    # buffers anew, and the page faults take a fifth of the time.
-    np.empty(_LARGE_ALLOCATION, np.uint8)
+    reuse_freed_memory()
     space, plan = cases[0]
     labs = [
         unpack(LabFrequencies, s.work.read(LAB_TABLE_KEY)) if p.request.frequency_table else None

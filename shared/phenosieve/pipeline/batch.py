@@ -21,7 +21,8 @@ from phenosieve.pipeline.local import run_case, run_plan
 from phenosieve.pipeline.plan import Plan, load_plan
 from phenosieve.pipeline.split import is_unchanged, split
 from phenosieve.pipeline.workspace import Workspace
-from phenosieve.results.model import RESULT_FILE, Result
+from phenosieve.results.files import RESULT_FILE
+from phenosieve.results.model import Result
 from phenosieve.results.tsv import as_text, tsv
 from phenosieve.store import FolderStore
 from phenosieve.workers import core_count, worker_pool

@@ -7,12 +7,11 @@ from itertools import islice
 from typing import Literal
 
 from phenosieve.case.patient import Term
-from phenosieve.results.model import RESULT_FILE, Result
-from phenosieve.results.tsv import GENES_FILE, VARIANTS_FILE
+from phenosieve.results.files import GENES_FILE, RESULT_FILE, VARIANTS_FILE
+from phenosieve.results.model import Result
 from phenosieve.schema import Record
 from phenosieve.store import Store
 
-CHANGES_FILE = "changes.json"
 TOP_CANDIDATES = 3  # a change among these is worth a notification
 _COMPARED = 10
 

@@ -1,7 +1,6 @@
 """The rules that remove an allele or mark it down."""
 
 from collections.abc import Sequence
-from difflib import get_close_matches
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +8,6 @@ from numpy.typing import NDArray
 from phenosieve.bundle.reader import Bundle
 from phenosieve.case.options import Options
 from phenosieve.case.patient import Case
-from phenosieve.errors import InputError
 from phenosieve.genome import MT
 from phenosieve.pipeline.territory import Integers, Territory, coding_territory, pathogenic_territory
 from phenosieve.variants.alleles import Alleles, Kind
@@ -123,19 +121,7 @@ def lacks_required_genotypes(case: Case, calls: Calls) -> Mask:
 
 
 def wanted_terms(names: Sequence[str]) -> Consequence:
-    known = {term_names(term)[0].lower(): term for term in Consequence}
-    known |= {name.removesuffix("_variant"): term for name, term in known.items()}
-    spelled = [name.strip().lower().replace(" ", "_") for name in names]
-    if unknown := [name for name in spelled if name not in known]:
-        near = ((name, get_close_matches(name, known, 1, 0)[0]) for name in unknown)
-        raise InputError(
-            *(
-                f"{name!r} is not a consequence term. Did you mean {term_names(known[match])[0]}?"
-                for name, match in near
-            ),
-            field="consequences",
-        )
-    return Consequence(sum({known[name] for name in spelled}))
+    return Consequence(sum(term for term in Consequence if term_names(term)[0] in names))
 
 
 def consequence_filter(

@@ -10,12 +10,10 @@ from pathlib import Path
 
 from phenosieve.bundle.locate import find_bundle
 from phenosieve.case.request import CaseRequest
+from phenosieve.columns import reuse_freed_memory
 from phenosieve.errors import InputError
-from phenosieve.pipeline.changes import CHANGES_FILE
-from phenosieve.pipeline.gather import GATHERED_KEY
 from phenosieve.pipeline.workspace import Workspace
-from phenosieve.results.model import RESULT_FILE
-from phenosieve.results.ranked_vcf import RANKED_VCF_FILE
+from phenosieve.results.files import CHANGES_FILE, GATHERED_KEY, RANKED_VCF_FILE, RESULT_FILE
 from phenosieve.store import FolderStore
 
 STDIN = "-"
@@ -28,6 +26,7 @@ def staged_workspace(out: Path, bundle: Path | None) -> Iterator[Workspace]:
     """What is written to its results moves to `out` when the block ends well."""
     if out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file: the result needs a folder.", field="out")
+    reuse_freed_memory()
     is_new = not out.exists()
     out.mkdir(parents=True, exist_ok=True)
     try:

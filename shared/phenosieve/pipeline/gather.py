@@ -11,6 +11,7 @@ from phenosieve.pipeline.ledger import Ledger, Removals, Total, chunk_key
 from phenosieve.pipeline.mitochondrion import bases_refute_rcrs
 from phenosieve.pipeline.plan import Plan
 from phenosieve.pipeline.workspace import Workspace
+from phenosieve.results.files import GATHERED_KEY
 from phenosieve.results.model import Counts
 from phenosieve.store import Store
 from phenosieve.variants.alleles import Alleles, Kind
@@ -20,7 +21,6 @@ from phenosieve.variants.reasons import CODES, DESCRIPTIONS, Reason
 from phenosieve.vcf.limits import MAX_CANDIDATES
 from phenosieve.vcf.packing import file_error
 
-GATHERED_KEY = "analysis/gathered.npy"
 _WORTH_A_WARNING = (
     Reason.UNKNOWN_CONTIG,
     Reason.PAST_CONTIG_END,

@@ -4,15 +4,17 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from phenosieve.case.request import CaseRequest
-from phenosieve.pipeline.annotate import annotate
 from phenosieve.pipeline.folder import staged_workspace, with_local_files
 from phenosieve.pipeline.plan import Plan
 from phenosieve.pipeline.split import split
 from phenosieve.pipeline.workspace import Workspace
-from phenosieve.results.model import Result
 from phenosieve.workers import core_count, worker_pool
+
+if TYPE_CHECKING:
+    from phenosieve.results.model import Result
 
 # Called with the stage, the chunks done and their number. Raising from it stops the run.
 OnProgress = Callable[[str, int, int], None]
@@ -25,7 +27,7 @@ def run_case(
     threads: int | None = None,
     on_progress: OnProgress | None = None,
     chunks: int | None = None,
-) -> Result:
+) -> "Result":
     with staged_workspace(out, bundle) as space, with_local_files(request, out) as local_request:
         return run_plan(space, split(space, local_request, chunks), threads, on_progress)
 
@@ -36,26 +38,34 @@ def run_plan(
     threads: int | None = None,
     on_progress: OnProgress | None = None,
     annotated: bool = False,
-) -> Result:
+) -> "Result":
     """The stages after split."""
     total, workers = 0 if annotated else len(plan.chunks), threads or core_count()
     report = on_progress or (lambda stage, done, total: None)
     report("annotate", 0, total)
     with ExitStack() as stack:
-        if workers > 1 and total:
+        annotate_chunk, aside = partial(_annotate, space, plan), workers > 1 and total > 0
+        if aside:
             pool = stack.enter_context(worker_pool(min(workers, total), apart=True))
-            annotating = pool.map(partial(annotate, space, plan), range(total))
-        else:
-            annotating = map(partial(annotate, space, plan), range(total))
+        annotating = (pool.map if aside else map)(annotate_chunk, range(total))
         # Imported only now, while the workers are busy: this takes as long as reading an exome.
-        from phenosieve.pipeline.merge import merge
-        from phenosieve.pipeline.score import score
+        from phenosieve.pipeline.merge import merge, prepare_merge
+        from phenosieve.pipeline.score import prepare_score, score
         from phenosieve.pipeline.similarity import similarity
 
         similarity(space, plan)
+        if aside:
+            prepare_score(space, plan)
+            prepare_merge()
         for done, _ in enumerate(annotating, 1):
             report("annotate", done, total)
     report("score", total, total)
     score(space, plan)
     report("merge", total, total)
     return merge(space, plan)
+
+
+def _annotate(space: Workspace, plan: Plan, chunk: int) -> None:
+    from phenosieve.pipeline.annotate import annotate  # by the workers alone
+
+    annotate(space, plan, chunk)

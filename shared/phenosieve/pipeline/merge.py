@@ -13,22 +13,23 @@ from phenosieve.genes import genes_of
 from phenosieve.inheritance.checks import family_warnings
 from phenosieve.inheritance.genotypes import Mode
 from phenosieve.inheritance.unfitting import unfitting_pathogenic_warnings
-from phenosieve.pipeline.gather import GATHERED_KEY, Gathered
+from phenosieve.pipeline.gather import Gathered
 from phenosieve.pipeline.plan import Plan, save_plan
 from phenosieve.pipeline.score import Scored, load_fit, load_scored
 from phenosieve.pipeline.similarity import load_similarities
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.results.explain import gene_results, with_variants
-from phenosieve.results.model import RESULT_FILE, BundleSummary, Counts, GeneResult, Result
+from phenosieve.results.files import GATHERED_KEY, GENES_FILE, REPORT_FILE, RESULT_FILE, VARIANTS_FILE
+from phenosieve.results.model import BundleSummary, Counts, GeneResult, Result
 from phenosieve.results.ranked_vcf import ranked_vcf
 from phenosieve.results.ranking import RankedGenes, RankedVariants, best_of_each_gene, rank_variants, untied
-from phenosieve.results.report import render_report
-from phenosieve.results.tsv import GENES_FILE, VARIANTS_FILE, genes_tsv, variants_tsv
+from phenosieve.results.report import render_report, report_template
+from phenosieve.results.tsv import genes_tsv, variants_tsv
+from phenosieve.schema import build_validators
 from phenosieve.scoring.acmg import classify
 from phenosieve.scoring.model import Hypotheses, Scores, load_model
 from phenosieve.variants.reasons import Reason
 
-REPORT_FILE = "report.html"
 STARTER = "starter"
 _STARTER_NOTE = (
     "The starter bundle knows few allele frequencies. "
@@ -63,6 +64,12 @@ def merge(space: Workspace, plan: Plan) -> Result:
     # Last: it marks the rest whole.
     space.results.write(RESULT_FILE, result.model_dump_json(indent=1).encode())
     return result
+
+
+def prepare_merge() -> None:
+    """The part of the stage's work that need not wait for the chunks."""
+    build_validators(Result)
+    report_template()
 
 
 def _by_phenotype_alone(

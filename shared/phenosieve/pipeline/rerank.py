@@ -10,13 +10,13 @@ from phenosieve.case.patient import Case, Family
 from phenosieve.case.request import CaseRequest
 from phenosieve.case.resolve import resolve_case
 from phenosieve.errors import InputError
-from phenosieve.pipeline.changes import CHANGES_FILE, Changes, compare_results
+from phenosieve.pipeline.changes import Changes, compare_results
 from phenosieve.pipeline.folder import finished_results, staged_workspace
-from phenosieve.pipeline.gather import GATHERED_KEY
 from phenosieve.pipeline.local import OnProgress, run_plan
 from phenosieve.pipeline.plan import Plan, load_plan, save_plan
 from phenosieve.pipeline.split import all_samples, is_unchanged, split
 from phenosieve.pipeline.workspace import Workspace
+from phenosieve.results.files import CHANGES_FILE, GATHERED_KEY
 from phenosieve.results.model import Result
 from phenosieve.store import Store
 

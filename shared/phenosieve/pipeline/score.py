@@ -10,10 +10,11 @@ from phenosieve.inheritance.checks import with_genetic_sex
 from phenosieve.inheritance.disease_modes import may_be_inherited_as
 from phenosieve.inheritance.fit import Fit, fit_genotypes
 from phenosieve.inheritance.traits import gene_traits
-from phenosieve.pipeline.gather import GATHERED_KEY, Gathered, gather, load_gathered, save_gathered
+from phenosieve.pipeline.gather import Gathered, gather, load_gathered, save_gathered
 from phenosieve.pipeline.plan import Plan
 from phenosieve.pipeline.similarity import load_similarities
 from phenosieve.pipeline.workspace import Workspace
+from phenosieve.results.files import GATHERED_KEY
 from phenosieve.scoring.model import Hypotheses, Model, Scores, load_model
 from phenosieve.variants.transcripts import genes_in
 
@@ -42,6 +43,12 @@ def score(space: Workspace, plan: Plan) -> None:
         hypotheses = Hypotheses(genes[may_be_inherited_as(bundle, case.options.inheritance)[genes]])
     scores = model.score(case, load_similarities(space), hypotheses)
     space.work.write(_SCORES_KEY, pack(Scored(hypotheses.gene, scores)))
+
+
+def prepare_score(space: Workspace, plan: Plan) -> None:
+    """The part of the stage's work that need not wait for the chunks."""
+    model = load_model(plan.case.options.model, space.open_bundle(plan.bundle_assembly))
+    model.prepare(plan.case, load_similarities(space))
 
 
 def load_scored(space: Workspace) -> Scored:

@@ -8,7 +8,6 @@ from phenosieve.case.resolve import resolve_case
 from phenosieve.columns import pack
 from phenosieve.errors import InputError
 from phenosieve.pipeline.assembly import choose_bundle
-from phenosieve.pipeline.filters import wanted_terms
 from phenosieve.pipeline.plan import LAB_TABLE_KEY, ByteRange, Chunk, Plan, save_plan
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.vcf.assembly import signs_of_assembly
@@ -73,7 +72,6 @@ def _with_vcfs(space: Workspace, request: CaseRequest, chunks: int | None) -> Pl
     signs = [(file, signs_of_assembly(space.inputs, file)) for file in files]
     bundle, warnings = choose_bundle(space, request.assembly, signs)
     case = resolve_case(request, bundle, all_samples(files))
-    wanted_terms(case.options.consequences)  # a mistyped term is refused before any chunk is read
     for file in files:
         _check_proband(file, case.family.samples[0])
         if file.ends_unmarked:

@@ -18,7 +18,7 @@ from phenosieve.pipeline.retrace import Traced, retrace
 from phenosieve.pipeline.territory import Territory
 from phenosieve.pipeline.why_answer import Answer, Fate, shortened
 from phenosieve.pipeline.workspace import Workspace
-from phenosieve.results.tsv import GENES_FILE, VARIANTS_FILE
+from phenosieve.results.files import GENES_FILE, VARIANTS_FILE
 from phenosieve.store import Store
 from phenosieve.variants.reasons import REASONS, Reason
 from phenosieve.variants.transcripts import gene_spans

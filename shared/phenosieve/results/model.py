@@ -12,7 +12,6 @@ from phenosieve.genome import Assembly
 from phenosieve.schema import Record
 from phenosieve.variants.reasons import Reason
 
-RESULT_FILE = "result.json"
 Zygosity = Literal["het", "hom", "hemi"]
 Genotype = Literal["ref", "het", "hom", "hemi", "missing"]
 
@@ -132,7 +131,7 @@ class GeneResult(Record):
     disease: DiseaseResult | None = None
     variants: list[VariantResult] = []
     structure: GeneStructure | None = None
-    explanation: Explanation = Explanation()
+    explanation: Explanation = Explanation.model_construct()  # builds no validator at import
 
 
 class Counts(Record):

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from phenosieve import __version__
 from phenosieve.columns import Ragged, Strings, strings
+from phenosieve.results.files import RANKED_VCF_FILE
 from phenosieve.results.tabix import indexed_bgzf
 from phenosieve.variants.candidates import Candidates, Sites
 from phenosieve.vcf.header import FIRST_SAMPLE, SITE_COLUMNS, Header
 from phenosieve.vcf.records import fields_of
 
-RANKED_VCF_FILE = "ranked.vcf.gz"
 INDEX_FILE = f"{RANKED_VCF_FILE}.tbi"
 
 # Each has a value for every candidate of the record, which is one ALT in one gene, best first.

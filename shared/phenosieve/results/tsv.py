@@ -17,8 +17,6 @@ from phenosieve.variants.terms import term_names
 from phenosieve.variants.transcripts import transcripts_of
 
 T = TypeVar("T")
-GENES_FILE = "genes.tsv"
-VARIANTS_FILE = "variants.tsv"
 _VARIANT_COLUMNS = (
     *("rank", "gene", "chrom", "pos", "ref", "alt", "consequence", "zygosity", "contributing"),
     *("end", "transcript", "open_consequences", "frequency", "clinvar", "flags"),

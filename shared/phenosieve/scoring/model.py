@@ -54,6 +54,9 @@ class Model(Protocol):
     def compare(self, case: Case, tables: ICTables) -> Similarities:
         """The similarity stage: all that follows from the phenotypes, for every gene at once."""
 
+    def prepare(self, case: Case, similarities: Similarities) -> None:
+        """Does ahead what scoring genotypes needs and no variant changes. A runner need not call it."""
+
     def score(self, case: Case, similarities: Similarities, hypotheses: Hypotheses) -> Scores: ...
 
     def explain(

@@ -4,8 +4,9 @@ import uuid
 from dataclasses import dataclass
 
 from phenosieve.case.request import CaseRequest
-from phenosieve.pipeline.changes import CHANGES_FILE, Changes
+from phenosieve.pipeline.changes import Changes
 from phenosieve.pipeline.workspace import Workspace
+from phenosieve.results.files import CHANGES_FILE
 from phenosieve.service.backend import Backend
 from phenosieve.service.checks import check_case, check_changes, check_files
 from phenosieve.service.errors import ConflictError, NotFoundError

@@ -7,7 +7,8 @@ from tempfile import TemporaryDirectory
 from phenosieve.case.request import CaseRequest
 from phenosieve.errors import InputError
 from phenosieve.pipeline.workspace import Workspace
-from phenosieve.results.model import RESULT_FILE, Result
+from phenosieve.results.files import RESULT_FILE
+from phenosieve.results.model import Result
 from phenosieve.service.checks import files_named
 from phenosieve.service.messages import Hit, Hits, WhyAnswer
 from phenosieve.store import FolderStore

@@ -12,8 +12,7 @@ from pheval.utils.logger import get_logger
 from phenosieve.case.files import parse_request
 from phenosieve.errors import InputError
 from phenosieve.pipeline.local import run_case
-from phenosieve.results.model import RESULT_FILE
-from phenosieve.results.tsv import GENES_FILE, VARIANTS_FILE
+from phenosieve.results.files import GENES_FILE, RESULT_FILE, VARIANTS_FILE
 
 
 @dataclass

@@ -3,29 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from struct import Struct
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.columns import array_table
-from phenosieve.errors import InputError
+from phenosieve.vcf.bcf_bounds import FIXED, RecordFinder, damaged
 from phenosieve.vcf.block import IS_STRUCTURAL_LETTER, PLACEHOLDERS, SampleColumns, Scan, snv_letters
 from phenosieve.vcf.header import BCF_MAGIC, FIRST_SAMPLE, SITE_COLUMNS, Header
 from phenosieve.vcf.htslib import ParseError, parsed_records
-from phenosieve.vcf.limits import MAX_LINE_BYTES
-from phenosieve.vcf.lines import BLOCK_BYTES, UNKNOWN_CONTIG, contig_code
-from phenosieve.vcf.packing import Piece, cut_off, file_error
+from phenosieve.vcf.lines import UNKNOWN_CONTIG, contig_code
+from phenosieve.vcf.packing import Piece
 
-_LENGTHS = Struct("<II")  # of the site's and the samples' parts, which start each record
-_FIXED = np.dtype(
-    [
-        ("site_bytes", "<u4"), ("sample_bytes", "<u4"), ("contig", "<u4"), ("pos", "<i4"), ("span", "<i4"),
-        ("qual", "<f4"), ("infos", "<u2"), ("alleles", "<u2"), ("samples_and_formats", "<u4"),
-    ]
-)  # fmt: skip
-_SAMPLES_AT = _FIXED.itemsize - 4
-_PROOF_OF_START = 16  # sound records in a row
 _LONG_TEXT = 15
 
 
@@ -36,25 +25,9 @@ class BcfReader:
 
     def blocks(self, pieces: Iterator[Piece], stop: int, header_bytes: int | None) -> Iterator["BcfBlock"]:
         """The records that start in a byte range. The first range alone has `header_bytes`."""
-        window = _Window(pieces, stop)
-        at = self._first_record(window) if header_bytes is None else header_bytes
-        while at is not None:
-            window.drop(at)
-            window.fill(BLOCK_BYTES)
-            starts, at = _walk(window.data, min(window.owned, len(window.data) - _LENGTHS.size + 1))
-            if not starts and window.owned <= 0:
-                # Else the next range would not find its first record, and would pass over it in silence.
-                if not self._leads_on(window, 0):
-                    raise file_error(
-                        self.key, "is cut off (truncated) or damaged: a BCF record is incomplete."
-                    )
-                return
-            if starts and at - starts[-1] > MAX_LINE_BYTES:
-                raise self._damaged()
-            if not starts or not window.fill(at):
-                raise cut_off(self.key, "its last record is incomplete")
-            bounds = np.array([*starts, at])
-            yield BcfBlock(self, window.data, bounds, self._scan(window.data, bounds[:-1]))
+        finder = RecordFinder(self.key, len(self.header.samples), len(self._contigs))
+        for data, bounds, fixed in finder.blocks(pieces, stop, header_bytes):
+            yield BcfBlock(self, data, bounds, self._scan(data, bounds[:-1], fixed))
 
     def as_text(self, records: list[bytes], samples: SampleColumns) -> list[str]:
         if not records:
@@ -64,7 +37,7 @@ class BcfReader:
             variants = parsed_records((self._head, *records), [str(sample) for sample in present])
             lines = [str(variant)[:-1] for variant in variants]
         except (ParseError, UnicodeError) as error:
-            raise self._damaged() from error
+            raise damaged(self.key) from error
         self.check_columns("".join(lines), len(lines) * (FIRST_SAMPLE - 1 + len(present)))
         if list(samples) == present:
             return lines
@@ -75,7 +48,7 @@ class BcfReader:
     def check_columns(self, text: str, tabs: int) -> None:
         """BCF's strings can hold the letters that end a column or a line of text."""
         if text.count("\t") > tabs or "\n" in text:
-            raise self._damaged()
+            raise damaged(self.key)
 
     @cached_property
     def _head(self) -> bytes:
@@ -93,45 +66,7 @@ class BcfReader:
         codes[numbers] = [contig_code(name.encode()) for name in declared]
         return codes
 
-    def _damaged(self) -> InputError:
-        return file_error(self.key, "is damaged: it has a BCF record that cannot be read.")
-
-    def _sound(self, fixed: NDArray[np.void]) -> NDArray[np.bool_]:
-        return np.asarray(
-            (fixed["samples_and_formats"] & 0xFFFFFF == len(self.header.samples))
-            & (fixed["contig"] < len(self._contigs))
-            & (fixed["site_bytes"] > _FIXED.itemsize - _LENGTHS.size)
-            & ((fixed["site_bytes"] | fixed["sample_bytes"]) < MAX_LINE_BYTES)
-            & (fixed["pos"] >= -1)
-            & (fixed["alleles"] > 0)
-        )
-
-    def _first_record(self, window: "_Window") -> int | None:
-        """BCF marks no record's start, but each repeats the number of samples and leads to the next."""
-        samples, at = len(self.header.samples).to_bytes(3, "little"), 0
-        while window.fill(at + _FIXED.itemsize) and at < window.owned:
-            found = window.data.find(samples, at + _SAMPLES_AT) - _SAMPLES_AT
-            if found >= 0 and self._leads_on(window, found):
-                return found
-            at = found + 1 if found >= 0 else len(window.data) - _FIXED.itemsize + 1
-        return None
-
-    def _leads_on(self, window: "_Window", at: int) -> bool:
-        for _ in range(_PROOF_OF_START):
-            if not window.fill(at + _FIXED.itemsize):
-                return at == len(window.data)
-            if not self._sound(np.frombuffer(window.data, _FIXED, 1, at))[0]:
-                return False
-            at += _LENGTHS.size + sum(_LENGTHS.unpack_from(window.data, at))
-        return True
-
-    def _scan(self, data: bytes, starts: NDArray[np.int64]) -> Scan:
-        if starts[-1] + _FIXED.itemsize > len(data):
-            raise self._damaged()
-        size = _FIXED.itemsize
-        fixed = np.ndarray(len(data) - size + 1, f"V{size}", data, strides=(1,))[starts].view(_FIXED)
-        if not self._sound(fixed).all():
-            raise self._damaged()
+    def _scan(self, data: bytes, starts: NDArray[np.int64], fixed: NDArray[np.void]) -> Scan:
         text = np.frombuffer(data, np.uint8)
         ref, alt = _ref_and_first_alt(text, starts)
         alts = fixed["alleles"].astype(np.int64) - 1
@@ -173,40 +108,6 @@ class BcfBlock:
         return self.reader.as_text(self.records(rows, samples), samples)
 
 
-class _Window:
-    """The unpacked bytes in hand, of which the first `owned` belong to the range."""
-
-    def __init__(self, pieces: Iterator[Piece], stop: int) -> None:
-        self._pieces, self._stop = pieces, stop
-        self.data = b""
-        self.owned = 0
-
-    def fill(self, size: int) -> bool:
-        """Whether the file has that many bytes more."""
-        parts, held = [self.data], len(self.data)
-        while held < size and (piece := next(self._pieces, None)):
-            parts.append(piece.data)
-            held += len(piece.data)
-            if piece.offset < self._stop:
-                self.owned = held
-        self.data = b"".join(parts)
-        return held >= size
-
-    def drop(self, size: int) -> None:
-        self.fill(size)
-        self.data, self.owned = self.data[size:], self.owned - size
-
-
-def _walk(data: bytes, limit: int) -> tuple[list[int], int]:
-    """The records that start below `limit`, and where the last one ends."""
-    starts, at, lengths = [], 0, _LENGTHS.unpack_from
-    while at < limit:
-        starts.append(at)
-        site, samples = lengths(data, at)
-        at += site + samples + 8
-    return starts, at
-
-
 @array_table
 class _Texts:
     """One of BCF's typed strings from each record."""
@@ -231,7 +132,7 @@ class _Texts:
 
 
 def _ref_and_first_alt(text: NDArray[np.uint8], starts: NDArray[np.int64]) -> tuple[_Texts, _Texts]:
-    identifier = _Texts.at(text, starts + _FIXED.itemsize)
+    identifier = _Texts.at(text, starts + FIXED.itemsize)
     ref = _Texts.at(text, identifier.stop)
     return ref, _Texts.at(text, ref.stop)
 

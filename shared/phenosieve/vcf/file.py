@@ -86,7 +86,7 @@ class VcfFile(Record):
 
     def _to_a_whole_line(self, unpacked: Iterator[Piece]) -> Iterator[Piece]:
         """Editors leave out the last newline; a cut leaves out more."""
-        last_line: list[bytes] = []
+        last_line: list[bytes | bytearray] = []
         for piece in unpacked:
             if end := piece.data.rfind(b"\n") + 1:
                 last_line = [piece.data[end:]]

@@ -26,7 +26,7 @@ def line_blocks(key: str, pieces: Iterable[Piece], stop: int, header_bytes: int 
 
     The first range, which alone has `header_bytes`, also has the line after the header.
     """
-    held: list[bytes | memoryview] = []
+    held: list[bytes | bytearray | memoryview] = []
     held_bytes = open_line = 0
     started, skip = header_bytes is not None, header_bytes or 0
     for offset, data in pieces:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import PurePath
 from typing import BinaryIO, Literal, NamedTuple, cast
 
+import deflate
 from isal import igzip_lib, isal_zlib
 
 from phenosieve.errors import InputError
@@ -29,7 +30,7 @@ class Piece(NamedTuple):
     """Unpacked bytes. They belong to the byte range that holds `offset`."""
 
     offset: int
-    data: bytes
+    data: bytes | bytearray
 
 
 def file_error(key: str, problem: str) -> InputError:
@@ -67,7 +68,7 @@ def pieces(store: Store, key: str, packing: Packing, start: int, stop: int) -> I
                     raise file_error(key, f"unpacks to over {MAX_INFLATION} times its size, the limit.")
                 if piece.offset >= start:
                     yield piece
-        except _UnpackError as error:
+        except (_UnpackError, deflate.DeflateError, ValueError) as error:
             raise file_error(key, "is damaged: it cannot be unpacked. Copy or download it again.") from error
 
 
@@ -105,8 +106,8 @@ def _bgzf(stream: BinaryIO, offset: int) -> Iterator[Piece]:
         if not _BGZF_START.match(packed, at):
             raise _UnpackError("not a BGZF block")
         end = _block_end(packed, at)
-        data = igzip_lib.decompress(memoryview(packed)[at:end], igzip_lib.DECOMP_GZIP, bufsize=1 << 16)
-        yield Piece(offset + at, data)
+        # Told no size, the library trusts the block's last bytes, and skips one where they are zero.
+        yield Piece(offset + at, deflate.gzip_decompress(memoryview(packed)[at:end], _BGZF_BLOCK_BYTES))
         at = end
 
 

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from phenosieve.aws.api.problems import MAX_BODY_BYTES, PROBLEM_JSON, as_problem, problem
-from phenosieve.pipeline.merge import REPORT_FILE
+from phenosieve.results.files import REPORT_FILE
 from phenosieve.web.exchange import ApiCall, PartAddress, Reply, Service
 from phenosieve.web.guard import refusal
 from phenosieve.web.page.small_files import as_field

@@ -4,7 +4,6 @@ from phenosieve.genes import genes_of
 from phenosieve.phenotype.diseases import diseases_of
 from phenosieve.phenotype.ontology import ontology_of
 from phenosieve.scoring.ova.features import Knowledge
-from phenosieve.scoring.ova.signals import gene_signals
 from phenosieve.training.ova.trials import Hide, Trial, run_trials, trial_features
 from tests.support.ova_world import ARRHYTHMIA, CARDIOMYOPATHY, build, files
 
@@ -20,8 +19,3 @@ def test_a_hidden_gene_looks_as_in_a_bundle_built_without_its_links(world, tmp_p
     np.testing.assert_array_equal(whole_gene, expected)
     np.testing.assert_array_equal(one_link, expected)
     assert not np.array_equal(nothing, expected, equal_nan=True)
-
-    similarity = np.linspace(0, 1, len(diseases_of(world)))[::-1]
-    signals = gene_signals(unaware, phenotypes, similarity, everyone)
-    np.testing.assert_array_equal(gene_signals(world, phenotypes, similarity, everyone, [gene]), signals)
-    assert not np.array_equal(gene_signals(world, phenotypes, similarity, everyone), signals, equal_nan=True)

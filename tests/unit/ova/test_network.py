@@ -5,7 +5,7 @@ from scipy.stats import fisher_exact, hypergeom
 from phenosieve.bundle.build.ova.enrichment import enriched_terms, upper_tail_is_below
 from phenosieve.bundle.build.ova.interactions import pooled
 from phenosieve.columns import Ragged
-from phenosieve.phenotype.network import RESTART, random_walk
+from phenosieve.phenotype.network import RESTART, RandomWalk
 
 
 def dense(network):
@@ -25,7 +25,7 @@ def test_the_walk_is_within_a_hundredth_of_the_exact_one(seed_count):
     start[:seed_count] = 1 / seed_count
     moves = dense(network) / np.maximum(network.strength, 1e-9)
     exact = RESTART * (np.linalg.solve(np.eye(200) - (1 - RESTART) * moves, start) - start)
-    lost = exact - random_walk(network, start, np.arange(200))
+    lost = exact - RandomWalk(network, start).time_at(np.arange(200))
     assert lost.min() > -1e-7
     assert lost.sum() == pytest.approx((1 - RESTART) ** 4, rel=1e-3)
 

@@ -103,7 +103,9 @@ def test_human_values_agree_with_hpo3(starter38):
 
 
 def test_evidence_names_the_match_and_the_common_ancestor(world):
-    (match,) = term_matches(world, ontology_of(world).rows([VALVE, CATARACT]), genes_of(world).find("FISHY"))
+    ((match,),) = term_matches(
+        world, ontology_of(world).rows([VALVE, CATARACT]), [genes_of(world).find("FISHY")]
+    )
     assert (match.species, match.patient_term.id) == ("fish", VALVE)
     assert match.matched_term.label == "heart: increased size"
     assert match.common_ancestor.label == "abnormal heart morphology"
@@ -111,7 +113,7 @@ def test_evidence_names_the_match_and_the_common_ancestor(world):
 
 
 def test_an_equivalent_mouse_term_matches_through_the_patients_own(world):
-    (match,) = term_matches(world, ontology_of(world).rows([BIG_HEART]), genes_of(world).find("MOUSY"))
+    ((match,),) = term_matches(world, ontology_of(world).rows([BIG_HEART]), [genes_of(world).find("MOUSY")])
     assert (match.matched_term.id, match.common_ancestor.id, match.similarity) == ("MP:0000002", BIG_HEART, 1)
 
 

@@ -8,7 +8,8 @@ from aws_lambda_powertools.event_handler.openapi.params import Header, Path, Que
 
 from phenosieve.case.request import CaseRequest
 from phenosieve.pipeline.changes import Changes
-from phenosieve.results.model import RESULT_FILE, Result
+from phenosieve.results.files import RESULT_FILE
+from phenosieve.results.model import Result
 from phenosieve.service import questions
 from phenosieve.service.job import JOB_ID_PATTERN, Job, Status
 from phenosieve.service.jobs import Jobs

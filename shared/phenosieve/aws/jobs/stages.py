@@ -16,7 +16,7 @@ from phenosieve.case.request import CaseRequest
 from phenosieve.errors import InputError
 from phenosieve.pipeline.plan import Plan, load_plan
 from phenosieve.pipeline.workspace import Workspace
-from phenosieve.results.model import RESULT_FILE
+from phenosieve.results.files import RESULT_FILE
 from phenosieve.service.errors import UnavailableError
 from phenosieve.service.job import Failure
 from phenosieve.store import Store

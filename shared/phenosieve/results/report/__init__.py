@@ -1,5 +1,5 @@
 """`report.html`: one file that needs no network, and reads and prints without scripts."""
 
-from phenosieve.results.report.render import render_report
+from phenosieve.results.report.render import render_report, report_template
 
-__all__ = ["render_report"]
+__all__ = ["render_report", "report_template"]

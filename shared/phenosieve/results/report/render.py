@@ -19,12 +19,14 @@ def render_report(result: Result) -> bytes:
     style = _asset("base.css") + _asset("report.css")
     script = _asset("report.js")
     return (
-        _template().render(result=result, style=style, script=script, policy=_policy(style, script)).encode()
+        report_template()
+        .render(result=result, style=style, script=script, policy=_policy(style, script))
+        .encode()
     )
 
 
 @cache
-def _template() -> Template:
+def report_template() -> Template:
     environment = Environment(
         loader=FileSystemLoader(_HERE / "templates"),
         # Compiling the templates takes several times as long as filling them.

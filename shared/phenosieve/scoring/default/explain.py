@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +12,8 @@ from phenosieve.case.patient import Patient
 from phenosieve.phenotype.diseases import diseases_of
 from phenosieve.phenotype.information import HPO_BY_DISEASE, BundleICTables
 from phenosieve.phenotype.ontology import ontology_of
-from phenosieve.phenotype.phenomenet import MODEL_ORGANISMS, has_phenomenet
-from phenosieve.phenotype.similarity import best_match
+from phenosieve.phenotype.phenomenet import MODEL_ORGANISMS
+from phenosieve.phenotype.similarity import Matcher
 from phenosieve.results.model import Contribution, Explanation, TermMatch
 from phenosieve.scoring.default.features import FEATURES, TOLERANCE
 from phenosieve.scoring.default.judge import ALLELE, Dossier
@@ -101,17 +102,15 @@ def explanations(
 ) -> list[Explanation]:
     ontology = ontology_of(bundle)
     excluded = ontology.rows([term.id for term in patient.excluded])
+    nearest_human = _human_matcher(bundle, patient, scores)
+    in_organisms = term_matches(bundle, scores.terms, genes.tolist())
     explained = []
-    for row, (gene, link, disease) in enumerate(
-        zip(genes.tolist(), links.tolist(), diseases.tolist(), strict=True)
-    ):
+    for row, (link, disease) in enumerate(zip(links.tolist(), diseases.tolist(), strict=True)):
         profile = diseases_of(bundle).terms[disease] if disease >= 0 else np.zeros(0, dtype=np.int32)
-        matches = list(_human_matches(bundle, patient, scores, link, profile)) if link >= 0 else []
         conflicts = excluded[(excluded[:, None] == ontology.ancestors.take(profile).values).any(axis=1)]
         explained.append(
             Explanation(
-                matches=matches
-                + (term_matches(bundle, scores.terms, gene) if has_phenomenet(bundle) else []),
+                matches=(nearest_human(link, profile) if link >= 0 else []) + in_organisms[row],
                 conflicting_terms=[term_of(ontology, term) for term in conflicts],
                 contributions=[
                     Contribution(evidence=name, value=round(float(values[row]), 2))
@@ -123,19 +122,26 @@ def explanations(
     return explained
 
 
-def _human_matches(
-    bundle: Bundle, patient: Patient, scores: LinkScores, link: int, profile: NDArray[np.int32]
-) -> Iterator[TermMatch]:
-    """A term that another of the patient's implies contributes nothing of its own."""
+def _human_matcher(
+    bundle: Bundle, patient: Patient, scores: LinkScores
+) -> Callable[[int, NDArray[np.int32]], list[TermMatch]]:
+    """Matches the patient's terms in a link's profile. A term that another implies contributes nothing."""
     ontology = ontology_of(bundle)
-    contributions = dict(zip(scores.terms.tolist(), scores.by_term[:, link].tolist(), strict=True))
     rows = ontology.rows([term.id for term in patient.terms]).tolist()
-    for lineage in BundleICTables(bundle).lineages(HPO_BY_DISEASE, rows):
-        match = best_match(ontology, lineage, profile)
-        yield TermMatch(
-            patient_term=term_of(ontology, lineage.term),
-            matched_term=term_of(ontology, match.term) if match else None,
-            common_ancestor=term_of(ontology, match.ancestor) if match else None,
-            similarity=round(match.ic / lineage.own_ic, 4) if match else 0,
-            contribution=round(contributions.get(lineage.term, 0), 2),
-        )
+    query = BundleICTables(bundle).lineages(HPO_BY_DISEASE, rows)
+    nearest, named = Matcher(ontology, query), cache(partial(term_of, ontology))
+
+    def matches(link: int, profile: NDArray[np.int32]) -> list[TermMatch]:
+        contributions = dict(zip(scores.terms.tolist(), scores.by_term[:, link].tolist(), strict=True))
+        return [
+            TermMatch(
+                patient_term=named(lineage.term),
+                matched_term=named(match.term) if match else None,
+                common_ancestor=named(match.ancestor) if match else None,
+                similarity=round(match.ic / lineage.own_ic, 4) if match else 0,
+                contribution=round(contributions.get(lineage.term, 0), 2),
+            )
+            for lineage, match in zip(query, nearest(profile), strict=True)
+        ]
+
+    return matches

@@ -21,7 +21,7 @@ from phenosieve.scoring.default.facts import Facts, facts_of
 from phenosieve.scoring.default.features import Comparison, link_posterior
 from phenosieve.scoring.default.judge import Dossier, compile_dossier, forest_log_odds, with_best_description
 from phenosieve.scoring.default.network import FOREST_FILE, SHIPPED_MODEL, WEIGHTS_FILE, Matrix, Weights
-from phenosieve.scoring.default.newcomers import newcomer_order, organism_standing
+from phenosieve.scoring.default.newcomers import likely_company, newcomer_order, organism_standing
 from phenosieve.scoring.default.phenotype import findings_of, full_prior, log_sum, score_links
 from phenosieve.scoring.default.profiles import profiles_of
 from phenosieve.scoring.default.rules import LogOdds
@@ -69,6 +69,10 @@ class DefaultModel:
         return flatten(
             Comparison(links, organism_standing(self.bundle, tables, links.terms, self.facts.gene_count))
         )
+
+    def prepare(self, case: Case, similarities: Similarities) -> None:
+        _ = self.forest, self.version
+        likely_company(self.bundle, self.facts, assemble(Comparison, similarities.__getitem__).links)
 
     def score(self, case: Case, similarities: Similarities, hypotheses: Hypotheses) -> Scores:
         comparison = assemble(Comparison, similarities.__getitem__)

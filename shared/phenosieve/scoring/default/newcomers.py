@@ -1,5 +1,7 @@
 """Evidence for genes that have no disease yet: their animal models, and the company that they keep."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,7 +12,7 @@ from phenosieve.scoring.default.facts import Facts
 from phenosieve.scoring.default.network import Matrix
 from phenosieve.scoring.default.phenotype import LinkScores
 from phenosieve.scoring.ova.seeds import choose_seeds
-from phenosieve.scoring.ova.signals import SIGNALS, as_columns, signals
+from phenosieve.scoring.ova.signals import SIGNALS, Company, as_columns
 
 
 def organism_standing(bundle: Bundle, tables: ICTables, terms: NDArray[np.int32], gene_count: int) -> Matrix:
@@ -28,9 +30,18 @@ def newcomer_order(standing: Matrix) -> Matrix:
 
 def functional_signals(bundle: Bundle, facts: Facts, scores: LinkScores, genes: NDArray[np.int32]) -> Matrix:
     """[genes, SIGNALS]: likeness to the genes whose diseases resemble the patient's."""
+    return as_columns(likely_company(bundle, facts, scores).signals(genes), SIGNALS, len(genes))
+
+
+def likely_company(bundle: Bundle, facts: Facts, scores: LinkScores) -> Company:
     similarity = np.full(facts.gene_count, np.nan, dtype=np.float32)
     np.fmax.at(similarity, facts.links.gene, scores.likelihood)
-    return as_columns(signals(bundle, scores.terms, choose_seeds(similarity), genes), SIGNALS, len(genes))
+    return _company(bundle, tuple(scores.terms.tolist()), similarity.tobytes())
+
+
+@lru_cache(maxsize=1)  # scoring and explaining ask for the same one
+def _company(bundle: Bundle, terms: tuple[int, ...], similarity: bytes) -> Company:
+    return Company(bundle, np.array(terms, np.int32), choose_seeds(np.frombuffer(similarity, np.float32)))
 
 
 def _standardised(values: Matrix) -> Matrix:

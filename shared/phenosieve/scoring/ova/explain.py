@@ -10,23 +10,17 @@ from phenosieve.genes import genes_of
 from phenosieve.phenotype.information import BundleICTables, ic_of
 from phenosieve.phenotype.network import network_of
 from phenosieve.phenotype.ontology import ontology_of
-from phenosieve.phenotype.phenomenet import SPECIES, has_phenomenet
 from phenosieve.phenotype.profiles import Domain, GeneProfiles, Origin, domains_of
 from phenosieve.phenotype.topology import topology_table
-from phenosieve.results.model import Contribution, FunctionalLink, TermMatch
+from phenosieve.results.model import Contribution, FunctionalLink
 from phenosieve.scoring.ova.features import EVIDENCE, FEATURES
 from phenosieve.scoring.ova.query import Query, pairwise_similarity
-from phenosieve.scoring.pvp.evidence import term_matches, term_of
+from phenosieve.scoring.pvp.evidence import term_of
 
 _WEAKEST_LINK = 0.5
 _SHALLOWEST_LINK = 0.5  # of the ontology's mean IC
 _NAMED_GENES = 8
 _SLIGHTEST_CONTRIBUTION = 0.005
-
-
-def phenotype_matches(bundle: Bundle, phenotypes: NDArray[np.int32], gene: int) -> list[TermMatch]:
-    """The gene's human, mouse and fish phenotypes that are nearest the patient's."""
-    return term_matches(bundle, phenotypes, gene, SPECIES) if has_phenomenet(bundle) else []
 
 
 def functional_links(bundle: Bundle, query: Query, genes: NDArray[np.int32]) -> list[list[FunctionalLink]]:

@@ -17,7 +17,7 @@ from phenosieve.phenotype.profiles import Domain, GeneProfiles, Origin, domains_
 from phenosieve.phenotype.similarity import best_match_average
 from phenosieve.phenotype.topology import topology_table
 from phenosieve.scoring.ova.query import Query, pairwise_similarity
-from phenosieve.scoring.ova.signals import SIGNALS, Signals, as_columns, signals
+from phenosieve.scoring.ova.signals import SIGNALS, Company, Signals, as_columns
 
 _YARDSTICK_GENES = 100
 _DISEASES_TYPED = 10
@@ -74,7 +74,7 @@ def gene_features(
 ) -> Features:
     """A gene's row does not depend on which others are asked for."""
     asked, measured = len(genes), np.concatenate((genes, yardstick_genes(bundle)))
-    named = signals(bundle, query.phenotypes, query.seeds, measured) | _gene_traits(bundle, measured)
+    named = Company(bundle, query.phenotypes, query.seeds).signals(measured) | _gene_traits(bundle, measured)
     named |= _disease_features(knowledge.diseases, query, measured)
     named |= _interactor_features(bundle, query, measured)
     for domain, all_profiles in knowledge.profiles.items():

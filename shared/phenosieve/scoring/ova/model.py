@@ -16,6 +16,7 @@ from phenosieve.genes import Locus, genes_of
 from phenosieve.phenotype.diseases import diseases_of
 from phenosieve.phenotype.information import ICTables
 from phenosieve.phenotype.ontology import ontology_of
+from phenosieve.phenotype.phenomenet import SPECIES
 from phenosieve.phenotype.profiles import Domain
 from phenosieve.results.model import Contribution, Explanation
 from phenosieve.scoring.model import Hypotheses, Scores, Similarities
@@ -25,6 +26,7 @@ from phenosieve.scoring.ova.features import Knowledge
 from phenosieve.scoring.ova.forest import FOREST_FILE, load_forest
 from phenosieve.scoring.ova.seeds import best_fitting_diseases
 from phenosieve.scoring.ova.variants import allele_log_odds, genotype_log_odds
+from phenosieve.scoring.pvp.evidence import term_matches
 from phenosieve.variants.candidates import Candidates
 
 Combiner = Callable[[NDArray[np.float32]], NDArray[np.float32]]
@@ -66,6 +68,9 @@ class OvaModel:
         described[self.rankable_genes()] = True
         return np.flatnonzero(described).astype(np.int32)
 
+    def prepare(self, case: Case, similarities: Similarities) -> None:
+        _ = self._log_odds
+
     def score(self, case: Case, similarities: Similarities, hypotheses: Hypotheses) -> Scores:
         comparison = assemble(Comparison, similarities.__getitem__)
         genes = distinct(hypotheses.gene)
@@ -89,9 +94,10 @@ class OvaModel:
             for listed, value in zip(moves, _variant_log_odds(hypotheses, comparison).tolist(), strict=True):
                 listed.append(Contribution(evidence="variant", value=round(value, 3)))
         links = explain.functional_links(self.bundle, query, genes)
+        matches = term_matches(self.bundle, query.phenotypes, genes.tolist(), SPECIES)
         return [
             Explanation(
-                matches=explain.phenotype_matches(self.bundle, query.phenotypes, gene),
+                matches=matches[row],
                 links=links[row],
                 neighbours=explain.seed_neighbours(self.bundle, query, gene),
                 contributions=moves[row],

@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 from phenosieve.bundle.reader import Bundle
 from phenosieve.columns import Ragged, distinct
 from phenosieve.genes import genes_of
-from phenosieve.phenotype.diseases import diseases_of
-from phenosieve.phenotype.network import network_of, random_walk
+from phenosieve.phenotype.network import RandomWalk, network_of
 from phenosieve.phenotype.ontology import ontology_of
 from phenosieve.phenotype.profiles import HUMAN_DISEASE_DOMAINS, Domain, GeneVectors, expression_of
-from phenosieve.scoring.ova.seeds import Seeds, best_disease_similarity, choose_seeds
+from phenosieve.scoring.ova.seeds import Seeds
 
 Signals = dict[str, NDArray[np.float32]]
 
@@ -27,48 +26,40 @@ SIGNALS = (
 )
 
 
-def gene_signals(
-    bundle: Bundle,
-    hpo_rows: NDArray[np.integer],
-    disease_similarity: NDArray[np.floating],
-    genes: NDArray[np.integer],
-    hidden: Sequence[int] = (),
-) -> NDArray[np.float32]:
-    """[genes, SIGNALS], higher is better; NaN where the gene or the bundle has no data.
-
-    `disease_similarity` may be any measure of the patient against each disease. The `hidden` genes are
-    treated as if they had no disease.
-    """
-    similarity = best_disease_similarity(diseases_of(bundle), disease_similarity, len(genes_of(bundle)))
-    similarity[list(hidden)] = np.nan
-    return as_columns(signals(bundle, hpo_rows, choose_seeds(similarity), genes), SIGNALS, len(genes))
-
-
 def as_columns(named: Signals, names: Sequence[str], rows: int) -> NDArray[np.float32]:
     unknown = np.full(rows, np.nan, dtype=np.float32)
     return np.stack([named.get(name, unknown) for name in names], axis=1, dtype=np.float32)
 
 
-def signals(
-    bundle: Bundle, hpo_rows: NDArray[np.integer], seeds: Seeds, genes: NDArray[np.integer]
-) -> Signals:
-    """Those of `SIGNALS` that the bundle has data for."""
-    own_weight = seeds.spread(len(genes_of(bundle)))[genes]
-    found = _network_signals(bundle, seeds, genes)
-    for domain in _FUNCTIONAL:
-        if bundle.has(domain.vectors_table):
-            vectors = bundle.table(GeneVectors, domain.vectors_table)
-            # A seed's likeness to itself is taken out.
-            found[f"{domain.label} overlap"] = (
-                vectors.project(genes, _seed_direction(vectors, seeds)) - own_weight
-            )
-            if domain in _LINKED and len(linked := linked_terms(bundle, domain, hpo_rows)):
-                found[f"{domain.label} link"] = vectors.project(genes, _direction(bundle, domain, linked))
-    if expression := expression_of(bundle):
-        patterns = expression.pattern[genes]
-        likeness = (patterns * (seeds.weight @ expression.pattern[seeds.gene])).sum(axis=1) - own_weight
-        found["coexpression"] = np.where(patterns.any(axis=1), likeness, np.float32(np.nan))
-    return found
+class Company:
+    """What the seeds and the patient's terms have in common; genes are then measured against it."""
+
+    def __init__(self, bundle: Bundle, hpo_rows: NDArray[np.integer], seeds: Seeds) -> None:
+        self._weights = seeds.spread(len(genes_of(bundle)))
+        self._walk = RandomWalk(network, self._weights) if (network := network_of(bundle)) else None
+        self._overlaps: dict[str, tuple[GeneVectors, NDArray[np.float32]]] = {}
+        self._links: dict[str, tuple[GeneVectors, NDArray[np.float32]]] = {}
+        for domain in _FUNCTIONAL:
+            if bundle.has(domain.vectors_table):
+                vectors = bundle.table(GeneVectors, domain.vectors_table)
+                self._overlaps[f"{domain.label} overlap"] = vectors, _seed_direction(vectors, seeds)
+                if domain in _LINKED and len(linked := linked_terms(bundle, domain, hpo_rows)):
+                    self._links[f"{domain.label} link"] = vectors, _direction(bundle, domain, linked)
+        self._expression, self._seeds = expression_of(bundle), seeds
+
+    def signals(self, genes: NDArray[np.integer]) -> Signals:
+        """Those of `SIGNALS` that the bundle has data for. Higher is better; NaN where a gene has none."""
+        own_weight = self._weights[genes]  # a seed's likeness to itself is taken out
+        found = _network_signals(self._walk, genes) if self._walk else {}
+        for name, (vectors, direction) in self._overlaps.items():
+            found[name] = vectors.project(genes, direction) - own_weight
+        for name, (vectors, direction) in self._links.items():
+            found[name] = vectors.project(genes, direction)
+        if self._expression:
+            patterns, of_seeds = self._expression.pattern[genes], self._expression.pattern[self._seeds.gene]
+            likeness = (patterns * (self._seeds.weight @ of_seeds)).sum(axis=1) - own_weight
+            found["coexpression"] = np.where(patterns.any(axis=1), likeness, np.float32(np.nan))
+        return found
 
 
 def _seed_direction(vectors: GeneVectors, seeds: Seeds) -> NDArray[np.float32]:
@@ -93,13 +84,11 @@ def _direction(bundle: Bundle, domain: Domain, terms: NDArray[np.int32]) -> NDAr
     return direction / np.float32(np.linalg.norm(direction) or 1)
 
 
-def _network_signals(bundle: Bundle, seeds: Seeds, genes: NDArray[np.integer]) -> Signals:
-    if not (network := network_of(bundle)):
-        return {}
-    start, strength = seeds.spread(len(network.strength)), network.strength[genes]
+def _network_signals(walk: RandomWalk, genes: NDArray[np.integer]) -> Signals:
+    strength = walk.network.strength[genes]
     # A hub is near everything, so both are divided by the root of the gene's strength.
     scale = np.where(strength > 0, 1 / np.sqrt(strength + 1), np.float32(np.nan))
     return {
-        "network proximity": random_walk(network, start, genes) * scale * np.float32(1000),
-        "seed neighbours": network.inflow(start, genes) * scale,
+        "network proximity": walk.time_at(genes) * scale * np.float32(1000),
+        "seed neighbours": walk.network.inflow(walk.start, genes) * scale,
     }

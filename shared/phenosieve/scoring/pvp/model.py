@@ -114,6 +114,9 @@ class PvpModel:
         )
         return flatten(comparison)
 
+    def prepare(self, case: Case, similarities: Similarities) -> None:
+        _ = self._forest
+
     def score(self, case: Case, similarities: Similarities, hypotheses: Hypotheses) -> Scores:
         comparison = assemble(Comparison, similarities.__getitem__)
         similarity = np.nan_to_num(comparison.similarity[hypotheses.gene])
@@ -144,12 +147,13 @@ class PvpModel:
                 )
                 for evidence, hidden in _EVIDENCE_COLUMNS.items()
             }
+        matches = term_matches(self.bundle, self._hpo_rows(case), hypotheses.gene.tolist(), MODELS[self.name])
         return [
             Explanation(
-                matches=self._matches(case, gene),
+                matches=self._with_unmatched(case, found),
                 contributions=[Contribution(evidence=e, value=round(float(moves[e][row]), 3)) for e in moves],
             )
-            for row, gene in enumerate(hypotheses.gene.tolist())
+            for row, found in enumerate(matches)
         ]
 
     def _votes(
@@ -185,8 +189,7 @@ class PvpModel:
         kind = self._card.pathogenicity
         return features.pathogenicity_columns(kind, candidates.effects, candidates.evidence.predictions)
 
-    def _matches(self, case: Case, gene: int) -> list[TermMatch]:
-        found = term_matches(self.bundle, self._hpo_rows(case), gene, MODELS[self.name])
+    def _with_unmatched(self, case: Case, found: list[TermMatch]) -> list[TermMatch]:
         matched, first = {match.patient_term.id for match in found}, MODELS[self.name][0]
         return found + [
             TermMatch(species=first, patient_term=t) for t in case.patient.terms if t.id not in matched

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from phenosieve.case.request import CaseRequest
-from phenosieve.pipeline.changes import CHANGES_FILE, compare_results
+from phenosieve.pipeline.changes import compare_results
 from phenosieve.pipeline.local import run_plan
 from phenosieve.pipeline.rerank import replan
 from phenosieve.pipeline.split import split
 from phenosieve.pipeline.workspace import Workspace
+from phenosieve.results.files import CHANGES_FILE
 from phenosieve.results.model import Result
 from phenosieve.service.job import Progress
 from phenosieve.store import Store
