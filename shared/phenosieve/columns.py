@@ -141,6 +141,10 @@ class Texts:
     def __getitem__(self, row: int | np.integer) -> str:
         return self.utf8[self.offsets[row] : self.offsets[row + 1]].tobytes().decode()
 
+    def take(self, rows: NDArray[np.integer]) -> list[str]:
+        lengths = self.offsets[rows + 1] - self.offsets[rows]
+        return Texts(offsets_of(lengths), self.utf8[spans(self.offsets[rows], lengths)]).tolist()
+
     def tolist(self) -> list[str]:
         blob, bounds = self.utf8.tobytes(), pairwise(self.offsets.tolist())
         if blob.isascii():

@@ -1,7 +1,10 @@
 """The `phenosieve` command."""
 
+import atexit
 import gc
 import os
+import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -71,7 +74,19 @@ def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # Nearly all that a run allocates lives to its end, so looking for cycles often is time lost.
     gc.set_threshold(200_000)
+    status: list[int] = []
+    atexit.register(_leave, status)  # first, so that it runs after every library's own
     try:
         cli()
-    finally:
-        gc.freeze()  # or the interpreter searches it all once more as it exits
+    except SystemExit as ending:
+        status += [ending.code] if isinstance(ending.code, int) else []
+        raise
+
+
+def _leave(status: list[int]) -> None:
+    """The interpreter would go on to free each module and object in turn, which the system does at once."""
+    if status:
+        with suppress(OSError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(status[0])

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,8 +38,7 @@ class Hit:
     matched: str | None = None  # the synonym, when that and not the label matched
 
 
-@dataclass(frozen=True)
-class Named:
+class Named(NamedTuple):
     terms: list[int]  # several when the name is ambiguous
     exact: bool
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,28 +45,34 @@ def run_plan(
     report = on_progress or (lambda stage, done, total: None)
     report("annotate", 0, total)
     with ExitStack() as stack:
-        annotate_chunk, aside = partial(_annotate, space, plan), workers > 1 and total > 0
-        if aside:
+        pool = None
+        if workers > 1 and total:
             pool = stack.enter_context(worker_pool(min(workers, total), apart=True))
-        annotating = (pool.map if aside else map)(annotate_chunk, range(total))
+        annotating = (pool.map if pool else map)(partial(_annotate, space, plan), range(total))
         # Imported only now, while the workers are busy: this takes as long as reading an exome.
+        from phenosieve.pipeline.listings import write_listings
         from phenosieve.pipeline.merge import merge, prepare_merge
         from phenosieve.pipeline.score import prepare_score, score
         from phenosieve.pipeline.similarity import similarity
 
         similarity(space, plan)
-        if aside:
+        if pool:
+            pool.submit(_import, write_listings.__module__)
             prepare_score(space, plan)
             prepare_merge()
         for done, _ in enumerate(annotating, 1):
             report("annotate", done, total)
-    report("score", total, total)
-    score(space, plan)
-    report("merge", total, total)
-    return merge(space, plan)
+        report("score", total, total)
+        score(space, plan)
+        report("merge", total, total)
+        return merge(space, plan, pool.submit(write_listings, space, plan) if pool else None)
 
 
 def _annotate(space: Workspace, plan: Plan, chunk: int) -> None:
     from phenosieve.pipeline.annotate import annotate  # by the workers alone
 
     annotate(space, plan, chunk)
+
+
+def _import(module: str) -> None:
+    import_module(module)

@@ -1,30 +1,25 @@
 """The merge stage: ranks, explains, and writes the result."""
 
-from dataclasses import dataclass, field
+from concurrent.futures import Future
 from datetime import UTC, datetime
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple
 
 from phenosieve import __version__
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import distinct, strings, unpack
-from phenosieve.genes import genes_of
+from phenosieve.columns import distinct
 from phenosieve.inheritance.checks import family_warnings
-from phenosieve.inheritance.genotypes import Mode
 from phenosieve.inheritance.unfitting import unfitting_pathogenic_warnings
 from phenosieve.pipeline.gather import Gathered
+from phenosieve.pipeline.listings import write_listings
 from phenosieve.pipeline.plan import Plan, save_plan
-from phenosieve.pipeline.score import Scored, load_fit, load_scored
+from phenosieve.pipeline.ranking import Ranking, load_ranking
 from phenosieve.pipeline.similarity import load_similarities
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.results.explain import gene_results, with_variants
-from phenosieve.results.files import GATHERED_KEY, GENES_FILE, REPORT_FILE, RESULT_FILE, VARIANTS_FILE
+from phenosieve.results.files import REPORT_FILE, RESULT_FILE
 from phenosieve.results.model import BundleSummary, Counts, GeneResult, Result
-from phenosieve.results.ranked_vcf import ranked_vcf
-from phenosieve.results.ranking import RankedGenes, RankedVariants, best_of_each_gene, rank_variants, untied
+from phenosieve.results.ranking import RankedGenes, RankedVariants
 from phenosieve.results.report import render_report, report_template
-from phenosieve.results.tsv import genes_tsv, variants_tsv
 from phenosieve.schema import build_validators
 from phenosieve.scoring.acmg import classify
 from phenosieve.scoring.model import Hypotheses, Scores, load_model
@@ -37,32 +32,24 @@ _STARTER_NOTE = (
 )
 
 
-@dataclass(frozen=True)
-class _Findings:
-    genes: RankedGenes
+class _Findings(NamedTuple):
     explained: list[GeneResult]
-    variants: RankedVariants | None = None
-    counts: Counts = field(default_factory=Counts)
-    warnings: list[str] = field(default_factory=list)
-    files: dict[str, bytes] = field(default_factory=ranked_vcf)
+    counts: Counts
+    warnings: list[str]
 
 
-def merge(space: Workspace, plan: Plan) -> Result:
-    bundle, scored = space.open_bundle(plan.bundle_assembly), load_scored(space)
-    best = best_of_each_gene(scored.gene, scored.scores.score, scored.scores.tie_break)
-    findings = (_with_vcf if plan.vcfs else _by_phenotype_alone)(space, plan, bundle, scored, best)
-    result = _result(bundle, plan, findings)
-    files = {
-        **findings.files,
-        GENES_FILE: genes_tsv(bundle, findings.genes),
-        VARIANTS_FILE: variants_tsv(bundle, findings.genes, findings.variants),
-        REPORT_FILE: render_report(result),
-    }
-    for name, data in files.items():
-        space.results.write(name, data)
+def merge(space: Workspace, plan: Plan, listings: Future[None] | None = None) -> Result:
+    """`listings` is `write_listings`, when the runner has started it on another core."""
+    bundle, ranking = space.open_bundle(plan.bundle_assembly), load_ranking(space, plan)
+    result = _result(bundle, plan, len(ranking.genes), _findings(space, plan, bundle, ranking))
+    report, document = render_report(result), result.model_dump_json(indent=1).encode()
+    if listings:
+        listings.result()
+    else:
+        write_listings(space, plan, ranking)
+    space.results.write(REPORT_FILE, report)
     save_plan(space.results, plan)
-    # Last: it marks the rest whole.
-    space.results.write(RESULT_FILE, result.model_dump_json(indent=1).encode())
+    space.results.write(RESULT_FILE, document)  # last: it marks the rest whole
     return result
 
 
@@ -72,53 +59,24 @@ def prepare_merge() -> None:
     report_template()
 
 
-def _by_phenotype_alone(
-    space: Workspace, plan: Plan, bundle: Bundle, scored: Scored, best: NDArray[np.int64]
-) -> _Findings:
-    genes = _ranked_genes(bundle, scored, best, [""] * len(best))
-    top = best[: plan.case.options.top]
-    return _Findings(genes, _explained(space, plan, genes, Hypotheses(scored.gene[top]), scored.scores[top]))
-
-
-def _with_vcf(
-    space: Workspace, plan: Plan, bundle: Bundle, scored: Scored, best: NDArray[np.int64]
-) -> _Findings:
-    packed = space.work.read(GATHERED_KEY)
-    case, gathered, fit = plan.case, unpack(Gathered, packed), load_fit(space)
-    genotypes, top = fit.genotypes[best], best[: case.options.top]
-    genes = _ranked_genes(bundle, scored, best, [Mode(mode).name for mode in genotypes.mode.tolist()])
-    variants = rank_variants(gathered.candidates, fit.fits, fit.hemizygous, genotypes)
-    leading = Hypotheses(scored.gene[top], fit.genotypes[top], gathered.candidates)
-    classes = classify(bundle, case, leading, scored.scores.disease[top])
-    explained = _explained(space, plan, genes, leading, scored.scores[top])
-    of_gene = genes[variants.rank - 1]
-    files = ranked_vcf(
-        [vcf.header for vcf in plan.vcfs],
-        case.family.samples,
-        variants.candidates,
-        variants.rank,
-        of_gene.symbol.tolist(),
-        of_gene.score,
-        variants.contributing,
-    )
+def _findings(space: Workspace, plan: Plan, bundle: Bundle, ranking: Ranking) -> _Findings:
+    case, top = plan.case, ranking.best[: plan.case.options.top]
+    gene, scores = ranking.scored.gene[top], ranking.scored.scores[top]
+    if ranking.calling is None:
+        return _Findings(_explained(space, plan, ranking.genes, Hypotheses(gene), scores), Counts(), [])
+    gathered, fit, variants = ranking.calling.gathered, ranking.calling.fit, ranking.calling.variants
+    genotypes = fit.genotypes[top]
+    leading = Hypotheses(gene, genotypes, gathered.candidates)
+    classes = classify(bundle, case, leading, scores.disease)
+    explained = _explained(space, plan, ranking.genes, leading, scores)
     return _Findings(
-        genes,
         with_variants(bundle, explained, genotypes.notes.tolist(), variants, case.family.samples, classes),
-        variants,
         _counts(gathered, variants),
         [
             *gathered.warnings,
             *family_warnings(gathered.tally, case),
             *unfitting_pathogenic_warnings(bundle, case, gathered.candidates, fit.fits),
         ],
-        {**files, GATHERED_KEY: packed},
-    )
-
-
-def _ranked_genes(bundle: Bundle, scored: Scored, best: NDArray[np.int64], modes: list[str]) -> RankedGenes:
-    gene, scores, symbol = scored.gene[best], scored.scores[best], genes_of(bundle).symbol
-    return RankedGenes(
-        gene, strings(symbol[row] for row in gene), untied(scores.score), strings(modes), scores.disease
     )
 
 
@@ -145,7 +103,7 @@ def _counts(gathered: Gathered, variants: RankedVariants) -> Counts:
     )
 
 
-def _result(bundle: Bundle, plan: Plan, findings: _Findings) -> Result:
+def _result(bundle: Bundle, plan: Plan, genes_ranked: int, findings: _Findings) -> Result:
     case, info = plan.case, bundle.info
     model = load_model(case.options.model, bundle)
     warnings = [*case.warnings, *plan.warnings, *findings.warnings]
@@ -166,7 +124,7 @@ def _result(bundle: Bundle, plan: Plan, findings: _Findings) -> Result:
         model_version=model.version,
         strong_candidate=None if model.strong_score is None else any(g.strong for g in findings.explained),
         counts=findings.counts,
-        genes_ranked=len(findings.genes),
+        genes_ranked=genes_ranked,
         genes=findings.explained,
         warnings=list(dict.fromkeys(warnings)),
     )

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
+from phenosieve.columns import Texts, distinct, strings
 from phenosieve.genes import genes_of
 from phenosieve.phenotype.diseases import diseases_of
 from phenosieve.results.ranking import SCORE_DIGITS, RankedGenes, RankedVariants
@@ -37,7 +38,7 @@ def tsv(columns: Mapping[str, Iterable[str]]) -> bytes:
 
 def genes_tsv(bundle: Bundle, genes: RankedGenes) -> bytes:
     diseases = diseases_of(bundle)
-    rows, ids = genes.disease.tolist(), diseases.id.astype(str)
+    ids = diseases.id.astype(str)
     linked = diseases.genes.inverted(len(genes_of(bundle))).take(genes.gene)
     linked_ids = ids[linked.values].tolist()
     return tsv(
@@ -47,7 +48,7 @@ def genes_tsv(bundle: Bundle, genes: RankedGenes) -> bytes:
             "score": (f"{score:.{SCORE_DIGITS}g}" for score in genes.score.tolist()),
             "inheritance": genes.inheritance,
             "disease": np.where(genes.disease >= 0, ids[genes.disease], "").tolist(),
-            "disease_name": (as_text(diseases.name[row]) if row >= 0 else "" for row in rows),
+            "disease_name": _each_once(_texts_at(diseases.name, genes.disease), as_text),
             "linked_diseases": (" ".join(linked_ids[a:b]) for a, b in pairwise(linked.offsets.tolist())),
         }
     )
@@ -69,7 +70,7 @@ def variants_tsv(bundle: Bundle, genes: RankedGenes, variants: RankedVariants | 
         variants.zygosities(),
         np.where(variants.contributing, "true", "false").tolist(),
         _numbers(reported_end(found)),
-        _each_once(effects.transcript.tolist(), lambda row: transcripts.name[row] if row >= 0 else ""),
+        _texts_at(transcripts.name, effects.transcript),
         _each_once(effects.open_terms.tolist(), _joined_terms),
         _each_once(
             np.nan_to_num(evidence.frequency, nan=-1).tolist(), lambda af: f"{af:.3g}" if af >= 0 else ""
@@ -78,6 +79,13 @@ def variants_tsv(bundle: Bundle, genes: RankedGenes, variants: RankedVariants | 
         _each_once(found.flags.tolist(), lambda flags: "&".join(flag_names(flags))),
     ]
     return tsv(dict(zip(_VARIANT_COLUMNS, cells, strict=True)))
+
+
+def _texts_at(texts: Texts, rows: NDArray[np.int32]) -> list[str]:
+    """Empty where the row is -1."""
+    used = distinct(rows[rows >= 0])
+    found: list[str] = strings(["", *texts.take(used)])[used.searchsorted(rows, "right")].tolist()
+    return found
 
 
 def _numbers(values: NDArray[np.integer]) -> Iterable[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,8 +36,7 @@ _DATABASE_FREQUENCY = re.compile(
 _VEP_FREQUENCY = re.compile(r"((afr|amr|eas|eur|sas)_)?af")
 
 
-@dataclass(frozen=True)
-class _Table:
+class _Table(NamedTuple):
     """An INFO key that holds rows of `|`-separated fields, as VEP and SpliceAI write."""
 
     columns: dict[int, int]  # from a field's place to its column of the output

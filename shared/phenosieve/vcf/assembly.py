@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,8 +30,7 @@ _NAMES: dict[Assembly, str] = {
 }
 
 
-@dataclass(frozen=True)
-class Signs:
+class Signs(NamedTuple):
     shown: Assembly | None  # beyond doubt
     proof: str
     named: Assembly | None  # by the header's reference, which is a hint only

@@ -1,11 +1,9 @@
 """Scans blocks of VCF text."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import offsets_of, spans
+from phenosieve.columns import array_table, offsets_of, spans
 from phenosieve.errors import InputError
 from phenosieve.vcf.block import IS_STRUCTURAL_LETTER, PLACEHOLDERS, SampleColumns, Scan, snv_letters
 from phenosieve.vcf.header import FIRST_SAMPLE, Header
@@ -16,7 +14,7 @@ _CHROM, _POS, _REF, _ALT = 0, 1, 3, 4
 _LONGEST_SCANNED_ALT = 1000
 
 
-@dataclass(frozen=True)
+@array_table
 class TextBlock:
     table: Table
     scan: Scan

@@ -1,6 +1,6 @@
 """Where a gene's variants lie: 5' to 3', exons to scale and introns all alike, in percent of the width."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,7 @@ _HEAD_SPACING = 5.0
 _LONGEST_UTR_SHARE = 0.15
 
 
-@dataclass(frozen=True)
-class Marker:
+class Marker(NamedTuple):
     number: int  # the variant's row in the table below the drawing
     start: float
     stop: float
@@ -26,8 +25,7 @@ class Marker:
         return round((self.start + self.stop) / 2, 2)
 
 
-@dataclass(frozen=True)
-class Drawing:
+class Drawing(NamedTuple):
     exons: str  # an SVG path, 100 wide and 14 high
     markers: list[Marker]
 

@@ -1,6 +1,6 @@
 """What the report concludes from a result: the reasons for each gene, and the filter funnel."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from phenosieve.case.patient import Term
 from phenosieve.results.model import Counts, GeneResult, Result, TermMatch, VariantResult
@@ -17,8 +17,7 @@ _LEAST_SHOWN = {"human": 0.2, "mouse": CLOSE_MATCH, "fish": CLOSE_MATCH}
 _WEAK_CALL_FLAGS = flag_names(WEAK_CALL)
 
 
-@dataclass(frozen=True)
-class TermRow:
+class TermRow(NamedTuple):
     """A patient's term beside its best match in each species."""
 
     term: Term
@@ -41,8 +40,7 @@ class TermRow:
         return self.grade(species) in ("same", "close")
 
 
-@dataclass(frozen=True)
-class GeneSummary:
+class GeneSummary(NamedTuple):
     gene: GeneResult
     rows: list[TermRow]  # in the patient's order
     species: list[str]  # those that get a column
@@ -111,8 +109,7 @@ class GeneSummary:
         return " ".join(dict.fromkeys(found))
 
 
-@dataclass(frozen=True)
-class FunnelStep:
+class FunnelStep(NamedTuple):
     reason: str
     removed: int
     left: int

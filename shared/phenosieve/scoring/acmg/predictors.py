@@ -1,6 +1,6 @@
 """ClinGen's calibrations, which put the predictors on one scale of ACMG points."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +11,7 @@ from phenosieve.variants.evidence import PREDICTORS, Evidence
 LOG_ODDS_PER_POINT = float(np.log(350) / 8)
 
 
-@dataclass(frozen=True)
-class Calibration:
+class Calibration(NamedTuple):
     predictor: str
     label: str
     benign: tuple[float, ...]  # a score at or under each of these loses a point

@@ -50,12 +50,15 @@ def compile_dossier(
     comparison: Comparison,
     genotypes: Genotypes,
     candidates: Candidates,
+    weighed: AlleleEvidence | None,
 ) -> Dossier:
+    """`weighed` is the evidence of all the candidates, if that is at hand."""
     rows, places = np.unique(genotypes_alleles(genotypes), return_inverse=True)
-    involved = candidates[rows]
-    evidence = weigh_alleles(weights.allele, bundle, facts, involved)
+    evidence = (
+        weigh_alleles(weights.allele, bundle, facts, candidates[rows]) if weighed is None else weighed[rows]
+    )
     first, second = evidence[places[0]], evidence[places[1]]
-    posterior = link_posterior(weights.phenotype, facts.without(involved.alleles), comparison.links)
+    posterior = link_posterior(weights.phenotype, facts.without(candidates.alleles[rows]), comparison.links)
     diagnoses = diagnose_genotypes(facts, posterior, genotypes, candidates)
     allele, others = (first.total + second.total) / 2, other_alleles(genotypes, candidates, facts.gene_count)
     return Dossier(

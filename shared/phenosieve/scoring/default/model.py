@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +26,7 @@ from phenosieve.scoring.default.newcomers import likely_company, newcomer_order,
 from phenosieve.scoring.default.phenotype import findings_of, full_prior, log_sum, score_links
 from phenosieve.scoring.default.profiles import profiles_of
 from phenosieve.scoring.default.rules import LogOdds
-from phenosieve.scoring.default.strength import weigh_alleles
+from phenosieve.scoring.default.strength import AlleleEvidence, weigh_alleles
 from phenosieve.scoring.forest import Forest
 from phenosieve.scoring.model import Hypotheses, Scores, Similarities
 from phenosieve.variants.candidates import Candidates
@@ -49,6 +50,10 @@ class DefaultModel:
         return Forest(self.folder / FOREST_FILE)
 
     @cached_property
+    def _weighed(self) -> WeakKeyDictionary[Candidates, AlleleEvidence]:
+        return WeakKeyDictionary()
+
+    @cached_property
     def version(self) -> str:
         trained = b"".join((self.folder / name).read_bytes() for name in (WEIGHTS_FILE, FOREST_FILE))
         return f"default-{hashlib.sha256(trained).hexdigest()[:12]}"
@@ -61,7 +66,8 @@ class DefaultModel:
         return distinct(self.facts.links.gene)
 
     def allele_strength(self, candidates: Candidates) -> NDArray[np.float32]:
-        return weigh_alleles(self.weights.allele, self.bundle, self.facts, candidates).strength
+        self._weighed[candidates] = weigh_alleles(self.weights.allele, self.bundle, self.facts, candidates)
+        return self._weighed[candidates].strength
 
     def compare(self, case: Case, tables: ICTables) -> Similarities:
         findings = findings_of(ontology_of(self.bundle), tables, case.patient)
@@ -116,10 +122,12 @@ class DefaultModel:
         )
 
     def _dossier(self, comparison: Comparison, hypotheses: Hypotheses) -> Dossier | None:
-        if hypotheses.genotypes is None or hypotheses.candidates is None:
+        genotypes, candidates = hypotheses.genotypes, hypotheses.candidates
+        if genotypes is None or candidates is None:
             return None
+        weighed = self._weighed.get(candidates)
         return compile_dossier(
-            self.weights, self.bundle, self.facts, comparison, hypotheses.genotypes, hypotheses.candidates
+            self.weights, self.bundle, self.facts, comparison, genotypes, candidates, weighed
         )
 
     def _log_odds(self, features: Matrix) -> LogOdds:

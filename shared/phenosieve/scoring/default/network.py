@@ -1,6 +1,5 @@
 """The learnt parts that feed the forest, and the folder that a trained model is kept in."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -49,7 +48,7 @@ class Calibration:
     intercept: Matrix
 
 
-@dataclass(frozen=True)
+@array_table
 class Weights:
     phenotype: PhenotypeWeights
     allele: Network
