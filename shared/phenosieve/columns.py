@@ -1,13 +1,14 @@
 """Frozen dataclasses of NumPy arrays, and how they are stored."""
 
 import io
+import re
 from ast import literal_eval
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import FrozenInstanceError, dataclass, fields, is_dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain, pairwise
 from mmap import mmap
-from typing import Any, Self, TypeVar, dataclass_transform, get_type_hints
+from typing import Any, Literal, Self, TypeVar, cast, dataclass_transform
 
 import numpy as np
 from numpy.lib.format import descr_to_dtype
@@ -37,14 +38,6 @@ def _fill(table: Any, /, *values: Any, **named: Any) -> None:
 
 def _refuse(_table: Any, name: str, *_value: Any) -> None:
     raise FrozenInstanceError(name)
-
-
-def reuse_freed_memory() -> None:
-    """Once it has freed a block this large, glibc keeps smaller ones for reuse.
-
-    Else it maps each array anew, and the page faults take a fifth of the time.
-    """
-    np.empty(31 << 20, np.uint8)
 
 
 def strings(values: Iterable[str]) -> Strings:
@@ -185,9 +178,6 @@ def flatten(table: Any, prefix: str = "") -> dict[str, NDArray[Any]]:
     return arrays
 
 
-_field_types: Callable[[type], dict[str, Any]] = cache(get_type_hints)
-
-
 def assemble(kind: type[T], load: Callable[[str], NDArray[Any]], prefix: str = "") -> T:
     """The inverse of `flatten`."""
 
@@ -198,7 +188,7 @@ def assemble(kind: type[T], load: Callable[[str], NDArray[Any]], prefix: str = "
             return assemble(hint, load, f"{name}.")
         return load(name)
 
-    return kind(**{name: column(prefix + name, hint) for name, hint in _field_types(kind).items()})
+    return kind(**{field.name: column(prefix + field.name, field.type) for field in fields(cast(Any, kind))})
 
 
 def pack_arrays(arrays: Mapping[str, NDArray[Any]]) -> bytes:
@@ -222,18 +212,20 @@ def view_npy(buffer: bytes | mmap, start: int = 0) -> tuple[NDArray[Any], int]:
     """The array of a `.npy` file in place, and where it ends. `np.load` is slow for hundreds."""
     header_start = start + _NPY_PREAMBLE
     data_start = header_start + int.from_bytes(buffer[header_start - 2 : header_start], "little")
-    shape, dtype, in_columns = _npy_header(buffer[header_start:data_start])
-    array = np.ndarray(shape, dtype, buffer, data_start, order="F" if in_columns else "C")
+    layout, _, shape = buffer[header_start:data_start].rpartition(b"'shape'")
+    dtype, order = _npy_layout(layout)
+    array = np.ndarray(tuple(map(int, re.findall(rb"\d+", shape))), dtype, buffer, data_start, order=order)
     return array, data_start + array.nbytes
 
 
-@lru_cache(maxsize=1024)
-def _npy_header(text: bytes) -> tuple[tuple[int, ...], np.dtype[Any], bool]:
-    header = literal_eval(text.decode("latin-1"))
+@lru_cache(maxsize=256)
+def _npy_layout(text: bytes) -> tuple[np.dtype[Any], Literal["C", "F"]]:
+    """Of a header up to its shape, which comes last."""
+    header = literal_eval(text.decode("latin-1") + "}")
     dtype = descr_to_dtype(header["descr"])
     if dtype.hasobject:
         raise ValueError("An array of objects cannot be read in place.")
-    return header["shape"], dtype, header["fortran_order"]
+    return dtype, "F" if header["fortran_order"] else "C"
 
 
 def pack(table: Any) -> bytes:

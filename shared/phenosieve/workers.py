@@ -12,6 +12,10 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
+def can_fork() -> bool:
+    return sys.platform == "linux" and threading.active_count() == 1
+
+
 @contextmanager
 def worker_pool(workers: int, apart: bool = False) -> Iterator[Executor]:
     """Forked processes, which inherit all that is loaded; threads where forking is not safe.
@@ -20,7 +24,7 @@ def worker_pool(workers: int, apart: bool = False) -> Iterator[Executor]:
     A single worker is a thread too, unless it is to run `apart`, beside work of the caller's own.
     """
     pool: Executor
-    if (workers > 1 or apart) and sys.platform == "linux" and threading.active_count() == 1:
+    if (workers > 1 or apart) and can_fork():
         from concurrent.futures import ProcessPoolExecutor
         from multiprocessing import get_context
 

@@ -23,7 +23,7 @@ def most_informative(below: Ragged, size: int, query: Sequence[Lineage]) -> NDAr
         # Painted from the least informative ancestor up, so that the best is left on top.
         for rank in np.argsort(lineage.ic):
             if lineage.ic[rank] > 0:
-                row[below[lineage.ancestors[rank]]] = lineage.ic[rank]
+                row[below[lineage.ancestors[rank]].astype(np.intp)] = lineage.ic[rank]  # faster than 32 bits
     return shared
 
 

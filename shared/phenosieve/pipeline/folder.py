@@ -10,8 +10,8 @@ from pathlib import Path
 
 from phenosieve.bundle.locate import find_bundle
 from phenosieve.case.request import CaseRequest
-from phenosieve.columns import reuse_freed_memory
 from phenosieve.errors import InputError
+from phenosieve.memory import reuse_freed_memory
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.results.files import CHANGES_FILE, GATHERED_KEY, RANKED_VCF_FILE, RESULT_FILE
 from phenosieve.store import FolderStore

@@ -1,23 +1,20 @@
-"""The part of the merge stage that lists every candidate: the TSVs and the ranked VCF."""
+"""The part of the merge stage that lists every variant: `variants.tsv` and the ranked VCF."""
 
 from phenosieve.pipeline.plan import Plan
 from phenosieve.pipeline.ranking import Ranking, load_ranking
 from phenosieve.pipeline.workspace import Workspace
-from phenosieve.results.files import GATHERED_KEY, GENES_FILE, VARIANTS_FILE
+from phenosieve.results.files import VARIANTS_FILE
 from phenosieve.results.ranked_vcf import ranked_vcf
 from phenosieve.results.ranking import RankedGenes, RankedVariants
-from phenosieve.results.tsv import genes_tsv, variants_tsv
+from phenosieve.results.tsv import variants_tsv
 
 
 def write_listings(space: Workspace, plan: Plan, ranking: Ranking | None = None) -> None:
     bundle, ranking = space.open_bundle(plan.bundle_assembly), ranking or load_ranking(space, plan)
     genes, variants = ranking.genes, ranking.calling.variants if ranking.calling else None
-    space.results.write(GENES_FILE, genes_tsv(bundle, genes))
     space.results.write(VARIANTS_FILE, variants_tsv(bundle, genes, variants))
     for name, data in (ranked_vcf() if variants is None else _ranked_vcf(plan, genes, variants)).items():
         space.results.write(name, data)
-    if ranking.calling:
-        space.results.write(GATHERED_KEY, space.work.read(GATHERED_KEY))
 
 
 def _ranked_vcf(plan: Plan, genes: RankedGenes, variants: RankedVariants) -> dict[str, bytes]:

@@ -1,20 +1,24 @@
-"""The runner that calls the stages on this machine."""
+"""The runner that calls the stages on this machine.
 
-from collections.abc import Callable
-from contextlib import ExitStack
+Importing the stages takes as long as reading an exome, so each process imports only its own, side by side.
+"""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from phenosieve.case.request import CaseRequest
+from phenosieve.pipeline.chunking import chunk_count
 from phenosieve.pipeline.folder import staged_workspace, with_local_files
-from phenosieve.pipeline.plan import Plan
-from phenosieve.pipeline.split import split
 from phenosieve.pipeline.workspace import Workspace
-from phenosieve.workers import core_count, worker_pool
+from phenosieve.workers import can_fork, core_count, worker_pool
 
 if TYPE_CHECKING:
+    from phenosieve.pipeline.plan import Plan
     from phenosieve.results.model import Result
 
 # Called with the stage, the chunks done and their number. Raising from it stops the run.
@@ -29,50 +33,74 @@ def run_case(
     on_progress: OnProgress | None = None,
     chunks: int | None = None,
 ) -> "Result":
-    with staged_workspace(out, bundle) as space, with_local_files(request, out) as local_request:
-        return run_plan(space, split(space, local_request, chunks), threads, on_progress)
+    with staged_workspace(out, bundle) as space, with_local_files(request, out) as local:
+        expected = (chunks or chunk_count(space.inputs.size(key), local.regions) for key in local.vcf)
+        with _workers(threads, max(expected, default=0)) as pool:
+            from phenosieve.pipeline.split import split
+
+            plan = split(space, local, chunks)
+            return _run_stages(space, plan, len(plan.chunks), pool, on_progress)
 
 
 def run_plan(
     space: Workspace,
-    plan: Plan,
+    plan: "Plan",
     threads: int | None = None,
     on_progress: OnProgress | None = None,
     annotated: bool = False,
 ) -> "Result":
     """The stages after split."""
-    total, workers = 0 if annotated else len(plan.chunks), threads or core_count()
+    chunks = 0 if annotated else len(plan.chunks)
+    with _workers(threads, chunks) as pool:
+        return _run_stages(space, plan, chunks, pool, on_progress)
+
+
+@contextmanager
+def _workers(threads: int | None, chunks: int) -> Iterator[Executor | None]:
+    """None when there is one core, or nothing to read."""
+    if not can_fork():  # threads that import one package at once, from two sides, can deadlock
+        _import("split", "annotate", "similarity", "merge")
+    cores = threads or core_count()
+    if cores == 1 or not chunks:
+        yield None
+        return
+    count = min(cores, chunks)
+    with worker_pool(count, apart=True) as pool:
+        for _ in range(count):
+            pool.submit(_import, "annotate")
+        yield pool
+
+
+def _run_stages(
+    space: Workspace, plan: "Plan", chunks: int, pool: Executor | None, on_progress: OnProgress | None
+) -> "Result":
     report = on_progress or (lambda stage, done, total: None)
-    report("annotate", 0, total)
-    with ExitStack() as stack:
-        pool = None
-        if workers > 1 and total:
-            pool = stack.enter_context(worker_pool(min(workers, total), apart=True))
-        annotating = (pool.map if pool else map)(partial(_annotate, space, plan), range(total))
-        # Imported only now, while the workers are busy: this takes as long as reading an exome.
-        from phenosieve.pipeline.listings import write_listings
-        from phenosieve.pipeline.merge import merge, prepare_merge
-        from phenosieve.pipeline.score import prepare_score, score
-        from phenosieve.pipeline.similarity import similarity
+    report("annotate", 0, chunks)
+    annotating = (pool.map if pool else map)(partial(_annotate, space, plan), range(chunks))
+    from phenosieve.pipeline.listings import write_listings
+    from phenosieve.pipeline.merge import merge, prepare_merge
+    from phenosieve.pipeline.score import prepare_score, score
+    from phenosieve.pipeline.similarity import similarity
 
-        similarity(space, plan)
-        if pool:
-            pool.submit(_import, write_listings.__module__)
-            prepare_score(space, plan)
-            prepare_merge()
-        for done, _ in enumerate(annotating, 1):
-            report("annotate", done, total)
-        report("score", total, total)
-        score(space, plan)
-        report("merge", total, total)
-        return merge(space, plan, pool.submit(write_listings, space, plan) if pool else None)
+    similarity(space, plan)
+    if pool:
+        pool.submit(_import, "listings")
+        prepare_score(space, plan)
+        prepare_merge()
+    for done, _ in enumerate(annotating, 1):
+        report("annotate", done, chunks)
+    report("score", chunks, chunks)
+    score(space, plan)
+    report("merge", chunks, chunks)
+    return merge(space, plan, pool.submit(write_listings, space, plan) if pool else None)
 
 
-def _annotate(space: Workspace, plan: Plan, chunk: int) -> None:
-    from phenosieve.pipeline.annotate import annotate  # by the workers alone
+def _annotate(space: Workspace, plan: "Plan", chunk: int) -> None:
+    from phenosieve.pipeline.annotate import annotate
 
     annotate(space, plan, chunk)
 
 
-def _import(module: str) -> None:
-    import_module(module)
+def _import(*stages: str) -> None:
+    for stage in stages:
+        import_module(f"{__package__}.{stage}")

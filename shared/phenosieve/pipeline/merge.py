@@ -16,10 +16,11 @@ from phenosieve.pipeline.ranking import Ranking, load_ranking
 from phenosieve.pipeline.similarity import load_similarities
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.results.explain import gene_results, with_variants
-from phenosieve.results.files import REPORT_FILE, RESULT_FILE
+from phenosieve.results.files import GATHERED_KEY, GENES_FILE, REPORT_FILE, RESULT_FILE
 from phenosieve.results.model import BundleSummary, Counts, GeneResult, Result
 from phenosieve.results.ranking import RankedGenes, RankedVariants
 from phenosieve.results.report import render_report, report_template
+from phenosieve.results.tsv import genes_tsv
 from phenosieve.schema import build_validators
 from phenosieve.scoring.acmg import classify
 from phenosieve.scoring.model import Hypotheses, Scores, load_model
@@ -42,13 +43,16 @@ def merge(space: Workspace, plan: Plan, listings: Future[None] | None = None) ->
     """`listings` is `write_listings`, when the runner has started it on another core."""
     bundle, ranking = space.open_bundle(plan.bundle_assembly), load_ranking(space, plan)
     result = _result(bundle, plan, len(ranking.genes), _findings(space, plan, bundle, ranking))
-    report, document = render_report(result), result.model_dump_json(indent=1).encode()
+    space.results.write(GENES_FILE, genes_tsv(bundle, ranking.genes))
+    space.results.write(REPORT_FILE, render_report(result))
+    if ranking.calling:
+        space.results.write(GATHERED_KEY, space.work.read(GATHERED_KEY))
+    save_plan(space.results, plan)
+    document = result.model_dump_json(indent=1).encode()
     if listings:
         listings.result()
     else:
         write_listings(space, plan, ranking)
-    space.results.write(REPORT_FILE, report)
-    save_plan(space.results, plan)
     space.results.write(RESULT_FILE, document)  # last: it marks the rest whole
     return result
 

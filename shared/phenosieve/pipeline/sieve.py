@@ -63,7 +63,7 @@ class Sieve:
     def sift(self, lines: Sequence[str]) -> Sifted:
         split = self.split(lines)
         fates = _Fates(split.fault)
-        alleles, evidence = self.look_up(split[fates.left])
+        alleles, evidence = self.look_up(split[fates.left] if split.fault.any() else split)
         stay = fates.remove(self._site_verdicts(alleles, evidence))
         alleles, evidence, called = alleles[stay], evidence[stay], self.genotype(split[fates.left])
         calls_read, with_genotype = len(called), int(called.has_genotype.sum())

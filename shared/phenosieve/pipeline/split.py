@@ -1,6 +1,5 @@
 """The split stage: checks the inputs and plans the chunks."""
 
-import math
 from collections.abc import Sequence
 
 from phenosieve.case.request import CaseRequest
@@ -8,6 +7,7 @@ from phenosieve.case.resolve import resolve_case
 from phenosieve.columns import pack
 from phenosieve.errors import InputError
 from phenosieve.pipeline.assembly import choose_bundle
+from phenosieve.pipeline.chunking import chunk_count
 from phenosieve.pipeline.plan import LAB_TABLE_KEY, ByteRange, Chunk, Plan, save_plan
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.vcf.assembly import signs_of_assembly
@@ -15,13 +15,6 @@ from phenosieve.vcf.file import VcfFile, open_vcf
 from phenosieve.vcf.limits import MAX_FILES
 from phenosieve.vcf.packing import file_error
 
-# Stored bytes for about a second's work; all of a genome's variants take several times that.
-_CHUNK_BYTES = {"bgzf": 64 << 20, "gzip": 64 << 20, "plain": 384 << 20}
-_DENSER_FOR_ALL_REGIONS = 2
-_ONE_CHUNK_SHARE = 0.25
-_MOST_CHUNKS = 200
-# Each chunk of plain gzip unpacks all that lies before it.
-_MOST_GZIP_CHUNKS = {"coding": 2, "all": 4}
 _ONE_NAME = (
     "Each VCF of a case must hold the proband, under one name: rename a sample with `bcftools reheader -s`, "
     "or join relatives' VCFs with `bcftools merge`."
@@ -101,7 +94,7 @@ def _check_proband(file: VcfFile, proband: str) -> None:
 
 def _chunks(files: Sequence[VcfFile], regions: str, forced: int | None) -> list[Chunk]:
     """Chunk `n` takes range `n` of each file that has so many."""
-    counts = [forced or _range_count(file, regions) for file in files]
+    counts = [forced or chunk_count(file.size, regions, file.packing) for file in files]
     ranges = [file.ranges(count) for file, count in zip(files, counts, strict=True)]
     return [
         Chunk(
@@ -113,13 +106,3 @@ def _chunks(files: Sequence[VcfFile], regions: str, forced: int | None) -> list[
         )
         for number in range(max(counts))
     ]
-
-
-def _range_count(file: VcfFile, regions: str) -> int:
-    """One for an exome; otherwise an even number, which keeps pairs of cores busy to the end."""
-    share = file.size / _CHUNK_BYTES[file.packing] * (_DENSER_FOR_ALL_REGIONS if regions == "all" else 1)
-    if share < _ONE_CHUNK_SHARE:
-        return 1
-    return min(
-        2 * math.ceil(share / 2), _MOST_GZIP_CHUNKS[regions] if file.packing == "gzip" else _MOST_CHUNKS
-    )

@@ -131,7 +131,7 @@ class GeneResult(Record):
     disease: DiseaseResult | None = None
     variants: list[VariantResult] = []
     structure: GeneStructure | None = None
-    explanation: Explanation = Explanation.model_construct()  # builds no validator at import
+    explanation: Explanation = Explanation()
 
 
 class Counts(Record):

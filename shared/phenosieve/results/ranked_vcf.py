@@ -102,9 +102,7 @@ def _our_info(records: Ragged, *columns: NDArray[Any]) -> list[str]:
     joined = []
     for key, column in zip(_OUR_FIELDS, columns, strict=True):
         values, same = np.unique(column, return_inverse=True)
-        spelled = strings(
-            f"{value:.6g}" if isinstance(value, float) else str(value) for value in values.tolist()
-        )
+        spelled = strings(map("{:.6g}".format if column.dtype.kind == "f" else str, values.tolist()))
         texts = spelled[same].tolist()
         of_record = (f"{key}=" + spelled)[same[records.offsets[:-1]]]
         of_record[shared] = [f"{key}={','.join(texts[a:b])}" for a, b in bounds]

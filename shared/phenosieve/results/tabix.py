@@ -61,9 +61,9 @@ def _bins(low: NDArray[np.int64], high: NDArray[np.int64], offsets: NDArray[np.i
         bins = np.where(low >> shift == high >> shift, (8**level - 1) // 7 + (low >> shift), bins)
     numbers, first = np.unique(bins, return_index=True)
     _, from_end = np.unique(bins[::-1], return_index=True)
-    entries = np.rec.fromarrays(
-        (numbers, np.ones_like(numbers), offsets[first], offsets[len(bins) - from_end]),
-        dtype="<u4,<i4,<u8,<u8",
+    # A bin's number and its count of runs, always one, are the halves of one word.
+    entries = np.column_stack((numbers | 1 << 32, offsets[first], offsets[len(bins) - from_end])).astype(
+        "<u8"
     )
     return struct.pack("<i", len(entries)) + entries.tobytes()
 
@@ -71,5 +71,5 @@ def _bins(low: NDArray[np.int64], high: NDArray[np.int64], offsets: NDArray[np.i
 def _windows(high: NDArray[np.int64], offsets: NDArray[np.int64]) -> bytes:
     """For each window, the first record that reaches it."""
     reach = np.maximum.accumulate(high)
-    first = offsets[np.searchsorted(reach, np.arange(reach[-1] + 1))]
+    first = np.repeat(offsets[:-1], np.diff(reach, prepend=-1))
     return struct.pack("<i", len(first)) + first.astype("<u8").tobytes()

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from hashlib import blake2b
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
 from phenosieve.errors import InputError
 from phenosieve.schema import Record
 from phenosieve.store import Store
-from phenosieve.vcf.bcf import BcfReader
 from phenosieve.vcf.block import Block, SampleColumns
 from phenosieve.vcf.header import FIRST_SAMPLE, Header, read_head
 from phenosieve.vcf.limits import MAX_STORED_BYTES
@@ -23,6 +23,9 @@ from phenosieve.vcf.packing import (
     pieces,
 )
 from phenosieve.vcf.text import decoded, scan_text
+
+if TYPE_CHECKING:
+    from phenosieve.vcf.bcf import BcfReader
 
 _SAMPLES_LISTED = 12
 _END_BYTES = 1 << 16
@@ -75,14 +78,19 @@ class VcfFile(Record):
         unpacked = pieces(store, self.key, self.packing, start, stop)
         header_bytes = None if start else self.header_bytes
         if self.is_bcf:
-            yield from BcfReader(self.key, self.header).blocks(unpacked, stop, header_bytes)
+            yield from self._bcf_reader().blocks(unpacked, stop, header_bytes)
         else:
             for data in line_blocks(self.key, self._to_a_whole_line(unpacked), stop, header_bytes):
                 yield scan_text(self.key, self.header, data)
 
     def as_text(self, records: list[bytes], samples: SampleColumns) -> list[str]:
         """Of what `Block.records` gave for the same samples."""
-        return BcfReader(self.key, self.header).as_text(records, samples) if self.is_bcf else decoded(records)
+        return self._bcf_reader().as_text(records, samples) if self.is_bcf else decoded(records)
+
+    def _bcf_reader(self) -> "BcfReader":
+        from phenosieve.vcf.bcf import BcfReader
+
+        return BcfReader(self.key, self.header)
 
     def _to_a_whole_line(self, unpacked: Iterator[Piece]) -> Iterator[Piece]:
         """Editors leave out the last newline; a cut leaves out more."""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from phenosieve.schema import Record
@@ -41,9 +42,13 @@ class Header(Record):
 
     def declared(self, kind: str) -> dict[str, dict[str, str]]:
         """The attributes of each `##INFO`, `##contig` or like line, by its ID."""
-        lines = re.findall(rf"^##{kind}=<(.*)", self.meta, re.MULTILINE)
-        found = (dict(_ATTRIBUTE.findall(line)) for line in lines)
-        return {attributes["ID"]: attributes for attributes in found if "ID" in attributes}
+        return _declared(self.meta, kind)
+
+
+@lru_cache(maxsize=8)
+def _declared(meta: str, kind: str) -> dict[str, dict[str, str]]:
+    found = (dict(_ATTRIBUTE.findall(line)) for line in re.findall(rf"^##{kind}=<(.*)", meta, re.MULTILINE))
+    return {attributes["ID"]: attributes for attributes in found if "ID" in attributes}
 
 
 class Head(NamedTuple):

@@ -5,6 +5,8 @@ from contextlib import closing
 from tempfile import NamedTemporaryFile
 from typing import Any
 
+from cyvcf2 import cyvcf2
+
 
 class ParseError(Exception):
     """htslib refused a record."""
@@ -12,8 +14,6 @@ class ParseError(Exception):
 
 def parsed_records(parts: Iterable[bytes], samples: list[str] | None = None) -> Iterator[Any]:
     """`parts` together are a whole VCF, or a BCF that is not packed."""
-    from cyvcf2 import cyvcf2
-
     cyvcf2.set_htslib_log_level(0)  # its warnings quote records, which must stay out of logs
     with NamedTemporaryFile() as file:
         file.writelines(parts)

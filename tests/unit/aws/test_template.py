@@ -6,7 +6,7 @@ import pytest
 
 from infra.local_stack.tools import ROOT
 from phenosieve.aws.stack import Stack
-from phenosieve.pipeline.split import _MOST_CHUNKS
+from phenosieve.pipeline.chunking import MOST_CHUNKS
 from tests.support.cloud import template
 
 RESOURCES = template()["Resources"]
@@ -47,7 +47,7 @@ def test_every_stage_retries_alike_with_jitter_and_within_the_history_limit():
     assert all(retry == first for retry in others)
     assert all(retrier["JitterStrategy"] == "FULL" for retrier in first)
     events_a_chunk = 4 + 3 * (1 + sum(retrier["MaxAttempts"] for retrier in first))
-    assert (_MOST_CHUNKS + len(others) + 1) * events_a_chunk < 25_000
+    assert (MOST_CHUNKS + len(others) + 1) * events_a_chunk < 25_000
 
 
 def test_nothing_is_allowed_by_wildcard():

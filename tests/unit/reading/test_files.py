@@ -117,6 +117,15 @@ def test_a_damaged_byte_is_noticed(exome, packing):
         read(bytes(data), chunks=2)
 
 
+@pytest.mark.parametrize("stated", [0, 10, 2**32 - 1])
+def test_a_block_that_misstates_its_size_is_noticed(exome, stated):
+    head, tail = (
+        bgzf(part).removesuffix(BGZF_END) for part in (exome, b"".join(exome.splitlines(True)[-5:]))
+    )
+    with pytest.raises(InputError, match="damaged"):
+        read(head + tail[:-4] + stated.to_bytes(4, "little") + BGZF_END)
+
+
 @pytest.mark.parametrize(
     ("start", "filler", "count", "cause"),
     [

@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +14,7 @@ from phenosieve.bundle.build.sources import Source
 from phenosieve.bundle.build.step import Context, Step
 from phenosieve.bundle.reader import Bundle
 from phenosieve.bundle.writer import BundleWriter
-from phenosieve.columns import Columns, Strings
+from phenosieve.columns import Columns, Strings, array_table
 from phenosieve.errors import InputError
 from phenosieve.genes import GENES_TABLE, genes_of
 from phenosieve.genome import ASSEMBLIES
@@ -34,7 +33,7 @@ _PATHOGENIC = (ClinVarClass.PATHOGENIC, ClinVarClass.LIKELY_PATHOGENIC)
 _BENIGN = (ClinVarClass.BENIGN, ClinVarClass.LIKELY_BENIGN)
 
 
-@dataclass(frozen=True)
+@array_table
 class LabelledVariants(Columns):
     """One row a variant, for the gene that it harms most."""
 

@@ -37,7 +37,7 @@ def report_template() -> Template:
         lstrip_blocks=True,
     )
     environment.globals.update(drawing=drawing, links=links, summary=summary, wording=wording)
-    return environment.get_template("report.html")
+    return {name: environment.get_template(name) for name in environment.list_templates()}["report.html"]
 
 
 def _asset(name: str) -> str:

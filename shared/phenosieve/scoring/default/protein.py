@@ -27,7 +27,8 @@ _PROPERTIES = _ONE_HOT @ ((np.array(list(_AMINO_ACIDS.values())) - (0, 140, 0)) 
     np.float32
 )
 _REACH = 20
-_OFFSETS = np.arange(-_REACH, _REACH + 1)
+_OFFSETS = np.arange(-_REACH, _REACH + 1, dtype=np.int32)
+_INDEX_OF_STATE = _INDEX[RESIDUE_OF_STATE].astype(np.uint8)
 
 
 def substitution_inputs(effects: Effects, is_missense: NDArray[np.bool_]) -> Matrix:
@@ -39,11 +40,13 @@ def substitution_inputs(effects: Effects, is_missense: NDArray[np.bool_]) -> Mat
 def surroundings(bundle: Bundle, effects: Effects) -> Matrix:
     """The residues around the change: a folded domain reads differently from a disordered stretch."""
     codons = codons_of(bundle)
-    place = effects.residue[:, None] - 1 + _OFFSETS
-    length = transcripts_of(bundle).protein_length(effects.transcript)
-    inside = (effects.residue > 0)[:, None] & (place >= 0) & (place < length[:, None])
-    states = codons.state[np.where(inside, codons.start[effects.transcript, None] + place, 0)]
-    window = np.where(inside, _INDEX[RESIDUE_OF_STATE[states]], _UNKNOWN)
+    place = effects.residue.astype(np.int32)[:, None] + (_OFFSETS - 1)
+    length = transcripts_of(bundle).protein_length(effects.transcript) * (effects.residue > 0)
+    outside = (place < 0) | (place >= length.astype(np.int32)[:, None])
+    window = _INDEX_OF_STATE.take(
+        codons.state.take(codons.start[effects.transcript, None] + place, mode="clip")
+    )
+    window[outside] = _UNKNOWN
     cells = np.arange(len(window))[:, None] * (_UNKNOWN + 1) + window
     counts = np.bincount(cells.ravel(), minlength=len(window) * (_UNKNOWN + 1)).reshape(-1, _UNKNOWN + 1)
     composition = counts[:, :_UNKNOWN] / np.maximum(len(_OFFSETS) - counts[:, _UNKNOWN:], 1)
@@ -54,7 +57,7 @@ def surroundings(bundle: Bundle, effects: Effects) -> Matrix:
     )
     columns = (
         4 * composition,
-        _PROPERTIES[window[:, close]].mean(axis=1),
+        _PROPERTIES.take(window[:, close].T, axis=0).mean(axis=0),
         4 * (composition**2).sum(axis=1),
         repeats,
     )

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ from xopen import xopen
 
 from phenosieve.bundle.build.priors.pathogenic import main_effects
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Columns
+from phenosieve.columns import Columns, array_table
 from phenosieve.genome import contig_index
 from phenosieve.scoring.default.alleles import allele_inputs
 from phenosieve.scoring.default.classes import LEARNT_CLASSES, classes_of
@@ -34,14 +34,14 @@ _CLINVAR_STRATA = (1, 3, 10, 40)  # other pathogenic alleles in the gene
 _WITH_CLINVAR, _WITHOUT_CLINVAR, _UNKNOWN_GENE = 0.5, 0.2, 0.3
 
 
-@dataclass(frozen=True)
+@array_table
 class Labelled(Columns):
     alleles: Alleles
     effects: Effects
     weight: NDArray[np.floating]
 
 
-@dataclass(frozen=True)
+@array_table
 class AlleleExamples(Columns):
     inputs: Matrix
     is_pathogenic: NDArray[np.bool_]

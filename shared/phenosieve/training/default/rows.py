@@ -1,14 +1,14 @@
 """The forest's training rows: each case's planted genotype, and a sample of the backgrounds' genotypes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
 from phenosieve.case.patient import Case, Patient
-from phenosieve.columns import Columns
+from phenosieve.columns import Columns, array_table
 from phenosieve.inheritance.fit import fit_genotypes
 from phenosieve.inheritance.genotypes import Genotypes, Mode
 from phenosieve.inheritance.traits import gene_traits
@@ -35,7 +35,7 @@ _RIVALS = 140
 _NEWCOMER_LOG_CHANCE = -9.0  # only steers the sampling
 
 
-@dataclass(frozen=True)
+@array_table
 class Rows(Columns):
     features: Matrix
     is_causal: NDArray[np.bool_]
@@ -44,7 +44,7 @@ class Rows(Columns):
     case: NDArray[np.int64]
 
 
-@dataclass(frozen=True)
+@array_table
 class _Entries(Columns):
     genotypes: Genotypes
     allele: NDArray[np.floating]  # the allele model's log odds alone: no rule that reads the call

@@ -12,7 +12,7 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from phenosieve.bundle.reader import Bundle
 from phenosieve.bundle.writer import BundleWriter
-from phenosieve.columns import Columns
+from phenosieve.columns import Columns, array_table
 from phenosieve.phenotype.diseases import Diseases, diseases_of
 from phenosieve.scoring.forest import Forest, filled
 from phenosieve.scoring.ova.forest import FOREST_FILE, POOLING_TABLE, OvaForest, Pooling
@@ -39,7 +39,7 @@ _MOST_PHENOTYPES = 20
 _HIDING = (Hide.GENE, Hide.GENE, Hide.LINK, Hide.NOTHING)
 
 
-@dataclass(frozen=True)
+@array_table
 class TrainingRows(Columns):
     features: NDArray[np.float32]
     place: NDArray[np.int64]  # 0 for a patient's true gene, then its rivals

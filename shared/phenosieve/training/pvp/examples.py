@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from phenosieve.bundle.build.labelled import LabelledVariants
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Columns
+from phenosieve.columns import Columns, array_table
 from phenosieve.genes import genes_of
 from phenosieve.phenotype.diseases import Diseases, Link, diseases_of
 from phenosieve.scoring.pvp.features import Inheritance, feature_rows
@@ -20,7 +20,7 @@ Negatives = Literal["balanced", "pathogenic", "benign"]
 BENIGN_SHARE: dict[Negatives, float] = {"balanced": 0.5, "pathogenic": 0.0, "benign": 1.0}
 
 
-@dataclass(frozen=True)
+@array_table
 class Examples(Columns):
     variant: NDArray[np.int64]
     patient: NDArray[np.int64]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from xopen import xopen
 
 from phenosieve.bundle.build.labelled import LabelledVariants, labelled_variants
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Columns, strings
+from phenosieve.columns import Columns, array_table, strings
 from phenosieve.genome import contig_index
 from phenosieve.scoring.default.classes import Class, classes_of
 from phenosieve.scoring.pvp.features import SCORES
@@ -34,7 +33,7 @@ class Site(NamedTuple):
     alt: str
 
 
-@dataclass(frozen=True)
+@array_table
 class ScoredVariants(Columns):
     variants: LabelledVariants
     scores: NDArray[np.float32]  # [variants, SCORES]

@@ -3,7 +3,7 @@
 import re
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from phenosieve.bundle.build.alleles.runs import Entries, save_run, write_table
 from phenosieve.bundle.build.sources import Source
 from phenosieve.bundle.build.step import Context
-from phenosieve.columns import Columns, Strings, strings
+from phenosieve.columns import Columns, Strings, array_table, strings
 from phenosieve.errors import InputError
 from phenosieve.genome import contig_index
 from phenosieve.variants.alleles import Alleles
@@ -37,7 +37,7 @@ _STARS = {
 }
 
 
-@dataclass(frozen=True)
+@array_table
 class ClinVarAlleles(Columns):
     alleles: Alleles  # as the file spells them
     records: NDArray[Any]  # CLINVAR_RECORD

@@ -1,7 +1,6 @@
 """Pools diseases' phenotypes by gene, carries their frequencies up the ontology and indexes them by term."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +10,7 @@ from phenosieve.bundle.build.priors.links import compile_links
 from phenosieve.bundle.build.priors.vectors import cooccurrence_vectors
 from phenosieve.bundle.build.priors.words import index_words
 from phenosieve.bundle.writer import BundleWriter
-from phenosieve.columns import Columns, Ragged, spans
+from phenosieve.columns import Columns, Ragged, array_table, spans
 from phenosieve.phenotype.diseases import Diseases
 from phenosieve.phenotype.information import corpus_ic
 from phenosieve.phenotype.ontology import Ontology
@@ -23,7 +22,7 @@ _CURATED_FREQUENCY = 0.3
 _HIGHEST_FREQUENCY = 0.95
 
 
-@dataclass(frozen=True)
+@array_table
 class _Entries(Columns):
     profile: NDArray[np.integer]
     term: NDArray[np.integer]

@@ -1,0 +1,51 @@
+"""The command as a process of its own, where it forks its workers and leaves without unloading."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+PHENOSIEVE = Path(sys.executable).with_name("phenosieve")
+SAME_ON_ANY_CORES = (
+    "genes.tsv",
+    "variants.tsv",
+    "ranked.vcf.gz",
+    "ranked.vcf.gz.tbi",
+    "analysis/gathered.npy",
+)
+FROM_THREADS = """
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from phenosieve import rank
+sys.setswitchinterval(1e-5)
+with ThreadPoolExecutor(4) as pool:
+    results = pool.map(lambda threads: rank(sys.argv[1], hpo=sys.argv[2], threads=threads), [1, 2, 1, 2])
+    print(*(result.genes[0].gene for result in results))
+"""
+
+
+def finished(*command):
+    return subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=120)
+
+
+def test_two_cores_write_what_one_does_and_print_it_whole(vcf, terms, tmp_path):
+    for threads in "12":
+        out = tmp_path / threads
+        done = finished(PHENOSIEVE, "rank", vcf, "--hpo", terms, "--out", out, "--threads", threads, "--json")
+        assert done.returncode == 0, done.stderr
+        assert json.loads(done.stdout) == json.loads((out / "result.json").read_text())
+        assert not list(out.glob(".*"))
+    for name in SAME_ON_ANY_CORES:
+        assert (tmp_path / "1" / name).read_bytes() == (tmp_path / "2" / name).read_bytes()
+
+
+def test_bad_input_ends_with_status_two_while_workers_wait(vcf, tmp_path):
+    done = finished(PHENOSIEVE, "rank", vcf, "--hpo", "HP:9999999", "--out", tmp_path / "out", "--threads", 2)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "HP:9999999" in done.stderr and "Traceback" not in done.stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_fresh_program_ranks_from_several_threads_at_once(vcf, terms):
+    done = finished(sys.executable, "-c", FROM_THREADS, vcf, terms)
+    assert done.stdout.split() == ["DHODH"] * 4, done.stderr
