@@ -71,6 +71,7 @@ Globals:
         RETENTION_DAYS: !Ref RetentionDays
         OPENBLAS_NUM_THREADS: "1"
         ORT_DISABLE_TELEMETRY: "1"
+        PYDANTIC_DISABLE_PLUGINS: __all__  # looking for them reads every package's metadata
 
 Resources:
   # Storage

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from aws_lambda_powertools.utilities.typing import LambdaContext
+from phenosieve.aws.handlers import Event, LambdaContext, lambda_handler
 
+# isort: split
 from phenosieve.aws.api import create_app
-from phenosieve.aws.handlers import Event, lambda_handler
 from phenosieve.aws.jobs.backend import AwsBackend
 from phenosieve.aws.stack import own_stack
 

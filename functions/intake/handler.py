@@ -1,8 +1,6 @@
 """An object has arrived in the inbox, or has been deleted from it."""
 
-from aws_lambda_powertools.utilities.typing import LambdaContext
-
-from phenosieve.aws.handlers import Event, lambda_handler
+from phenosieve.aws.handlers import Event, LambdaContext, lambda_handler
 from phenosieve.aws.inbox.intake import take_in
 from phenosieve.aws.inbox.names import spellings
 from phenosieve.aws.stack import own_stack

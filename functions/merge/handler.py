@@ -1,8 +1,6 @@
 """The merge stage. A re-rank is also compared with the job that it ranks again."""
 
-from aws_lambda_powertools.utilities.typing import LambdaContext
-
-from phenosieve.aws.handlers import Event, lambda_handler
+from phenosieve.aws.handlers import Event, LambdaContext, lambda_handler
 from phenosieve.aws.jobs.stages import RunningJob, run_stage
 from phenosieve.pipeline.changes import compare_results
 from phenosieve.pipeline.merge import merge

@@ -1,8 +1,6 @@
 """Ends and announces a job: as its workflow's last step, when that workflow dies, or at its deadline."""
 
-from aws_lambda_powertools.utilities.typing import LambdaContext
-
-from phenosieve.aws.handlers import Event, lambda_handler
+from phenosieve.aws.handlers import Event, LambdaContext, lambda_handler
 from phenosieve.aws.jobs.conclusion import conclude, meet_deadline
 from phenosieve.aws.jobs.workflows import Ticket
 from phenosieve.aws.stack import own_stack

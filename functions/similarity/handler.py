@@ -1,8 +1,6 @@
 """The similarity stage."""
 
-from aws_lambda_powertools.utilities.typing import LambdaContext
-
-from phenosieve.aws.handlers import Event, lambda_handler
+from phenosieve.aws.handlers import Event, LambdaContext, lambda_handler
 from phenosieve.aws.jobs.stages import run_stage
 from phenosieve.pipeline.similarity import similarity
 

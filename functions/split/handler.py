@@ -2,9 +2,7 @@
 
 import os
 
-from aws_lambda_powertools.utilities.typing import LambdaContext
-
-from phenosieve.aws.handlers import Event, lambda_handler
+from phenosieve.aws.handlers import Event, LambdaContext, lambda_handler
 from phenosieve.aws.jobs.stages import RunningJob, run_stage
 from phenosieve.pipeline.rerank import replan
 from phenosieve.pipeline.split import split

@@ -1,8 +1,11 @@
 """Base of the pydantic models."""
 
+from threading import RLock
 from typing import Any, get_args
 
 from pydantic import BaseModel, ConfigDict
+
+_building = RLock()
 
 
 class Record(BaseModel):
@@ -10,6 +13,11 @@ class Record(BaseModel):
 
     # Validators are built on first use: a command pays only for the models that it touches.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @classmethod
+    def model_rebuild(cls, **how: Any) -> bool | None:
+        with _building:  # pydantic's own is not safe for threads that meet a model at once
+            return super().model_rebuild(**how)
 
 
 def build_validators(annotation: Any) -> None:

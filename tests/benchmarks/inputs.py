@@ -14,7 +14,10 @@ DATA = ROOT.parent / "shared" / "data"
 EXOME = DATA / "exomes" / "HG002.GRCh38.deepvariant.vcf.gz"
 PHENOSIEVE = Path(sys.executable).with_name("phenosieve")
 TERMS = "HP:0000347,HP:0000272,HP:0000175,HP:0000625,HP:0000378,HP:0003022"
+LIBRARIES = "import numpy, onnxruntime, cyvcf2, pydantic"
 TRIO = ("child", "father", "mother")
+MANIFEST = ROOT / "infra" / "manifests" / "shared-data.toml"
+BUILD = [PHENOSIEVE, "bundle", "build", MANIFEST, "--assembly", "GRCh38", "--set", "hpo=2025-01-16"]
 
 
 @dataclass(frozen=True)
@@ -27,9 +30,12 @@ class Inputs:
     def bundle(self):
         if self.named_bundle:
             return self.named_bundle
-        manifest = ROOT / "infra" / "manifests" / "shared-data.toml"
-        build = [PHENOSIEVE, "bundle", "build", manifest, "--assembly", "GRCh38", "--set", "hpo=2025-01-16"]
-        return self._kept("bundle", lambda path: timed([*build, "--out", path]))
+
+        def make(path):
+            timed([*BUILD, "--out", path.with_suffix(".untrained")])
+            timed([PHENOSIEVE, "train", "--bundle", path.with_suffix(".untrained"), "--out", path])
+
+        return self._kept("bundle", make)
 
     @cached_property
     def opened(self):

@@ -9,8 +9,8 @@ from pathlib import Path
 from statistics import median
 
 ROOT = Path(__file__).parents[2]
-SECONDS_FOR_REPEATS = 6
-MOST_REPEATS = 5
+SECONDS_FOR_REPEATS = 20
+MOST_REPEATS = 11
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,10 @@ def timed(command):
     )
 
 
-def in_turn(*commands):
+def in_turn(*commands, most=MOST_REPEATS):
     """The median of each command, run in turn as often as a few seconds allow."""
     rounds, start = [], time.perf_counter()
-    while not rounds or (len(rounds) < MOST_REPEATS and time.perf_counter() - start < SECONDS_FOR_REPEATS):
+    while not rounds or (len(rounds) < most and time.perf_counter() - start < SECONDS_FOR_REPEATS):
         rounds.append([timed(command) for command in commands])
     return [
         Timing(median(t.wall for t in runs), median(t.cpu for t in runs))

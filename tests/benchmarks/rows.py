@@ -3,44 +3,26 @@
 import sys
 import time
 from collections import deque
-from dataclasses import dataclass
-from tempfile import TemporaryDirectory
 
 from phenosieve.example import EXAMPLE_VCF
 from phenosieve.store import FolderStore
 from phenosieve.vcf.file import open_vcf
 from phenosieve.vcf.packing import pieces
-from tests.benchmarks.inputs import EXOME, PHENOSIEVE, TERMS, TRIO
+from tests.benchmarks.commands import commands, offline_commands
+from tests.benchmarks.inputs import EXOME, LIBRARIES, PHENOSIEVE, TERMS, TRIO
 from tests.benchmarks.measure import in_turn, peak_megabytes, timed
+from tests.benchmarks.stack import cold_starts, routes
+from tests.benchmarks.table import Line, ratio
 
-IMPORTS = [sys.executable, "-c", "import numpy, onnxruntime, cyvcf2, pydantic"]
+IMPORTS = [sys.executable, "-c", LIBRARIES]
 TABLE_ROWS_A_RECORD = 10
 RECORDS_A_CASE = 25_000  # a batch of 200 goes with a whole genome
 FLAT = 1.5  # memory may grow this much for ten times the input
 
 
-@dataclass(frozen=True)
-class Line:
-    work: str
-    measured: str
-    value: float
-    most: float | None  # the target; None where the line only informs
-    unit: str = "x"
-
-    def cells(self):
-        verdict = "" if self.most is None else "yes" if self.value <= self.most else "**no**"
-        target = "" if self.most is None else f"{self.most:g} {self.unit}"
-        return self.work, self.measured, f"{self.value:.3g} {self.unit}", target, verdict
-
-
-def _ratio(work, ours, theirs, most):
-    measured = f"{ours.wall:.2f} s (CPU {ours.cpu:.2f}) against {theirs.wall:.2f} s (CPU {theirs.cpu:.2f})"
-    return Line(work, measured, ours.wall / theirs.wall, most)
-
-
 def _against_view(inputs, work, vcf, most, *options, bundle=None):
     view = ["bcftools", "view", "-Ou", "--threads", "2", vcf]
-    return _ratio(work, *in_turn(inputs.rank(vcf, *options, bundle=bundle), view), most)
+    return ratio(work, *in_turn(inputs.rank(vcf, *options, bundle=bundle), view), most)
 
 
 def _memory(work, command, most):
@@ -88,8 +70,8 @@ def tables(inputs):
     path, build = inputs.table_bundle(rows)
     query = ["bcftools", "query", "-f", r"%CHROM\t%POS\t%REF\t%ALT\t%AF\n", inputs.frequencies(rows)]
     built, smaller = timed(build), timed(inputs.table_bundle(rows // 10)[1])
-    yield _ratio(f"Building a table of {rows:,} frequencies, to `bcftools query`", built, timed(query), 1)
-    yield _ratio("Ten times the table rows: building", built, smaller, 11)
+    yield ratio(f"Building a table of {rows:,} frequencies, to `bcftools query`", built, timed(query), 1)
+    yield ratio("Ten times the table rows: building", built, smaller, 11)
     size = sum(file.stat().st_size for file in (path / "alleles" / "frequency").rglob("*") if file.is_file())
     yield Line("A frequency row on disk", f"{size / 1e6:.0f} MB", size / rows, 8, "bytes")
 
@@ -105,17 +87,17 @@ def exome(inputs):
     starter = [PHENOSIEVE, "rank", EXAMPLE_VCF, "--hpo", TERMS, "--out", inputs.cache / "out"]
     timed(starter)  # compiles the starter if need be
     miller, hg002, imports = in_turn(starter, inputs.rank(EXOME), IMPORTS)
-    yield _ratio("Exome (Miller, default bundle), cold, to the imports", miller, imports, 3)
-    yield _ratio("Exome (HG002), cold, to the imports", hg002, imports, 3)
+    yield ratio("Exome (Miller, default bundle), cold, to the imports", miller, imports, 3)
+    yield ratio("Exome (HG002), cold, to the imports", hg002, imports, 3)
 
 
 def consequences(inputs):
-    from tests.oracles.csq_speed import commands
+    from tests.oracles import csq_speed
 
     count = inputs.records // 5
-    yield _ratio(
+    yield ratio(
         f"Consequences of {count:,} variants, to `bcftools csq -l`",
-        *in_turn(*commands(inputs.bundle, inputs.cache, count)),
+        *in_turn(*csq_speed.commands(inputs.bundle, inputs.cache, count)),
         0.5,
     )
 
@@ -132,8 +114,8 @@ def batch(inputs):
     cases = max(inputs.records // RECORDS_A_CASE, 10)
     whole, (single,) = timed(inputs.batch(cases)), in_turn(inputs.rank(EXOME))
     each = type(whole)(whole.wall / cases, whole.cpu / cases)
-    yield _ratio(f"Batch of {cases} exomes: a case, to a cold run", each, single, 0.33)
-    yield _ratio("Ten times the cases", whole, timed(inputs.batch(cases // 10)), 11)
+    yield ratio(f"Batch of {cases} exomes: a case, to a cold run", each, single, 0.33)
+    yield ratio("Ten times the cases", whole, timed(inputs.batch(cases // 10)), 11)
 
 
 def scaling(inputs):
@@ -150,37 +132,12 @@ def scaling(inputs):
         ],
     }
     for name, (large, small) in pairs.items():
-        yield _ratio(f"Ten times the {name}", timed(large), timed(small), 11)
+        yield ratio(f"Ten times the {name}", timed(large), timed(small), 11)
         if name != "samples":
             more, less = peak_megabytes(large), peak_megabytes(small)
             yield Line(
                 f"Ten times the {name}: memory", f"{more:.0f} MB against {less:.0f} MB", more / less, FLAT
             )
-
-
-def commands(inputs):
-    """What else users call. The PVP and OVA models need a bundle that `phenosieve train` has been run on."""
-    out, bundle = inputs.cache / "out", ("--bundle", inputs.bundle)
-    again = ["--out", inputs.cache / "again", *bundle]
-    for size, vcf in (("genome", inputs.genome()), ("exome", EXOME)):
-        timed(inputs.rank(vcf))
-        yield _alone(f"`why` a gene, {size}", [PHENOSIEVE, "why", out, "TTN"])
-        yield _alone(
-            f"`rerank` with new terms, {size}", [PHENOSIEVE, "rerank", out, "--hpo", "HP:0001250", *again]
-        )
-    yield _alone("`rank` by phenotype alone", [PHENOSIEVE, "rank", "--hpo", TERMS, *again])
-    yield _alone("`terms`", [PHENOSIEVE, "terms", "small jaw", *bundle])
-    for model in ("pvp", "ova"):
-        if any(name.startswith("models/") for name in inputs.opened.info.files):
-            yield _alone(f"`--model {model}`, exome", inputs.rank(EXOME, "--model", model))
-    with TemporaryDirectory() as home:
-        first = ["env", f"PHENOSIEVE_HOME={home}", PHENOSIEVE, "bundle", "info", "--assembly", "GRCh38"]
-        yield _alone("The starter's first use, GRCh38", first, 30)
-
-
-def _alone(work, command, most=None):
-    timing = timed(command)
-    return Line(work, f"CPU {timing.cpu:.2f} s", timing.wall, most, "s")
 
 
 ROWS = {
@@ -200,6 +157,9 @@ ROWS = {
         resnik,
         batch,
         scaling,
+        cold_starts,
+        routes,
         commands,
+        offline_commands,
     )
 }

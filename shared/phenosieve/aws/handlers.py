@@ -1,5 +1,12 @@
 """What every Lambda handler shares: logs, metrics, and errors that say nothing of the patient."""
 
+import gc
+
+# Each handler imports this module first. Nearly all that the other imports allocate lives as long as the
+# function, so looking for cycles in it is time lost.
+gc.set_threshold(200_000)
+
+# ruff: noqa: E402
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -9,6 +16,8 @@ from aws_lambda_powertools.metrics import MetricUnit
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from phenosieve.aws.logs import fault_name, log_fault, logger
+
+__all__ = ["Event", "HandlerError", "LambdaContext", "count", "lambda_handler"]
 
 Event = dict[str, Any]
 Handler = Callable[[Event, LambdaContext], Any]

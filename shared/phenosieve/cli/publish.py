@@ -85,18 +85,16 @@ def rollback(assembly: Assembly | None, stack: str, reanalyse: bool, at_once: in
 def _reanalyse(stack: "Stack", at_once: int) -> None:
     from phenosieve.aws.jobs.reanalysis import outdated_jobs, reanalyse
 
-    outdated = outdated_jobs(stack)
-    ended = list(tracked(reanalyse(stack, outdated, at_once), "Reanalysing", len(outdated), "case"))
-    changed, failed = (
-        [job for job in ended if job.top_changed],
-        [job for job in ended if job.status != "succeeded"],
-    )
-    for job in changed:
-        click.echo(f"{job.id}  top candidates changed")
-    for job in failed:
-        click.echo(f"{job.id}  {job.status}: {job.error.message if job.error else ''}", err=True)
-    click.echo(
-        f"Cases ranked again: {len(ended) - len(failed)}; changed: {len(changed)}; failed: {len(failed)}."
-    )
+    ranked = changed = failed = 0
+    for job in tracked(reanalyse(stack, outdated_jobs(stack), at_once), "Reanalysing", unit="case"):
+        if job.status != "succeeded":
+            failed += 1
+            click.echo(f"{job.id}  {job.status}: {job.error.message if job.error else ''}", err=True)
+            continue
+        ranked += 1
+        if job.top_changed:
+            changed += 1
+            click.echo(f"{job.id}  top candidates changed")
+    click.echo(f"Cases ranked again: {ranked}; changed: {changed}; failed: {failed}.")
     if failed:
         raise click.exceptions.Exit(1)

@@ -26,11 +26,11 @@ def why(folder: Path, query: str, bundle: Path | None, as_json: bool) -> None:
     from phenosieve.pipeline.why import why as answer_to
     from phenosieve.pipeline.workspace import Workspace
     from phenosieve.store import FolderStore
+    from phenosieve.workers import core_count
 
     results = finished_results(folder)
     used = Path(load_plan(results).bundle_root)
     bundle = bundle or (used if (used / INFO_FILE).is_file() else None)
-    answer = answer_to(
-        Workspace(FolderStore(Path.cwd()), results, results, partial(find_bundle, bundle)), query
-    )
+    space = Workspace(FolderStore(Path.cwd()), results, results, partial(find_bundle, bundle))
+    answer = answer_to(space, query, cores=core_count())
     click.echo(answer.model_dump_json(indent=1) if as_json else answer.text())

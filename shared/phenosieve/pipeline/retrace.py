@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -10,14 +11,16 @@ from numpy.typing import NDArray
 from phenosieve.bundle.reader import Bundle
 from phenosieve.columns import Ragged, Strings
 from phenosieve.genes import genes_of
+from phenosieve.memory import reuse_freed_memory
+from phenosieve.pipeline.chunking import chunk_count
 from phenosieve.pipeline.filters import highest_ceiling
 from phenosieve.pipeline.plan import Plan
 from phenosieve.pipeline.screen import Screen
 from phenosieve.pipeline.sieve import Sieve
 from phenosieve.pipeline.territory import Territory
 from phenosieve.pipeline.why_answer import Fate
+from phenosieve.pipeline.workspace import Workspace
 from phenosieve.results.words import clinvar_name
-from phenosieve.store import Store
 from phenosieve.variants.candidates import Calls
 from phenosieve.variants.consequences import effects_of
 from phenosieve.variants.effects import Effects
@@ -26,6 +29,7 @@ from phenosieve.variants.reasons import CODES, REASONS, Reason
 from phenosieve.variants.terms import term_names
 from phenosieve.vcf.lab_table import read_lab_table
 from phenosieve.vcf.records import SplitAlleles
+from phenosieve.workers import worker_pool
 
 _LAST_POSITION = (1 << 31) - 1
 _NOT_ANNOTATED = [CODES[reason] for reason in (Reason.PAST_CONTIG_END, Reason.OTHER_MITOCHONDRION)]
@@ -39,28 +43,39 @@ class Traced:
     normalised: tuple[int, int, str, str] | None
 
 
-def retrace(
-    inputs: Store, bundle: Bundle, plan: Plan, asked: Territory, gene: int | None
-) -> Iterator[Traced]:
+def retrace(space: Workspace, plan: Plan, asked: Territory, gene: int | None, cores: int) -> Iterator[Traced]:
     """With a `gene`, reference blocks are passed over and only that gene's consequences are given."""
-    table = plan.request.frequency_table
-    lab = read_lab_table(inputs, table, bundle) if table else None
+    bundle, table = space.open_bundle(plan.bundle_assembly), plan.request.frequency_table
+    lab = read_lab_table(space.inputs, table, bundle) if table else None
     for source, file in enumerate(plan.vcfs):
-        screen, sieve = Screen(bundle, plan.case, file), Sieve(bundle, plan.case, file, source, lab)
-        lines: list[str] = []
-        screened: list[int] = []
-        for block in file.blocks(inputs):
-            scan = block.scan
-            last = np.where(scan.open_ended, _LAST_POSITION, scan.pos + scan.ref_length - 1)
-            wanted = asked.touches(scan.contig, scan.pos, last) & (scan.pos < _LAST_POSITION >> 1)
-            if len(rows := np.flatnonzero(wanted & ((scan.alts > 0) | (gene is None)))):
-                lines += block.lines(rows, sieve.columns)
-                screened += screen(block).reason[rows].tolist()
+        ranges = file.ranges(min(cores, chunk_count(file.size, "coding", file.packing)))
+        with worker_pool(len(ranges)) as pool:
+            found = pool.map(partial(_records_near, space, plan, source, asked, gene), ranges)
+            records = [record for of_range in found for record in of_range]
+        lines, screened = [line for line, _ in records], [reason for _, reason in records]
+        sieve = Sieve(bundle, plan.case, file, source, lab)
         split = sieve.split(lines)
         reason, genes = _outcomes(bundle, sieve, lines, np.array(screened, dtype=np.uint8), split)
         shown = asked.touches(split.alleles.contig, split.alleles.pos, split.alleles.end)
         shown &= (split.fault != CODES[Reason.NOT_A_VARIANT]) | (gene is None)
         yield from _described(bundle, plan, sieve, split[shown], reason[shown], genes, gene)
+
+
+def _records_near(
+    space: Workspace, plan: Plan, source: int, asked: Territory, gene: int | None, span: tuple[int, int]
+) -> list[tuple[str, int]]:
+    """Those of a byte range that may touch what is asked, each with the first scan's verdict."""
+    file = plan.vcfs[source]
+    screen = Screen(space.open_bundle(plan.bundle_assembly), plan.case, file)
+    columns, records = file.columns_of(plan.case.family.samples), list[tuple[str, int]]()
+    reuse_freed_memory()
+    for block in file.blocks(space.inputs, *span):
+        scan = block.scan
+        last = np.where(scan.open_ended, _LAST_POSITION, scan.pos + scan.ref_length - 1)
+        wanted = asked.touches(scan.contig, scan.pos, last) & (scan.pos < _LAST_POSITION >> 1)
+        if len(rows := np.flatnonzero(wanted & ((scan.alts > 0) | (gene is None)))):
+            records += zip(block.lines(rows, columns), screen(block).reason[rows].tolist(), strict=True)
+    return records
 
 
 def _outcomes(

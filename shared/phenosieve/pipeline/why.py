@@ -49,7 +49,7 @@ class _Question:
         return any(contig == c and pos <= last and int(row["end"]) >= first for c, first, last in self.spans)
 
 
-def why(space: Workspace, query: str, most_bytes: int | None = None) -> Answer:
+def why(space: Workspace, query: str, most_bytes: int | None = None, cores: int = 1) -> Answer:
     """VCFs of more than `most_bytes` in all are not read again."""
     plan = load_plan(space.results)
     bundle = space.open_bundle(plan.bundle_assembly)
@@ -61,7 +61,7 @@ def why(space: Workspace, query: str, most_bytes: int | None = None) -> Answer:
     elif obstacle:
         fates = [*map(_ranked_fate, ranked), *_remembered(load_gathered(space.results), question, ranked)]
     else:
-        traced = list(retrace(space.inputs, bundle, plan, question.territory, question.gene))
+        traced = list(retrace(space, plan, question.territory, question.gene, cores))
         fates = list(_settled(plan, question, traced, ranked))
         if question.spans and question.spans[0][0] == MT and load_gathered(space.results).refutes_rcrs:
             fates = [

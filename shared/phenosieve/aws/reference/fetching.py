@@ -3,6 +3,7 @@
 import fcntl
 import shutil
 import tempfile
+import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -21,6 +22,7 @@ from phenosieve.service.errors import UnavailableError
 
 _opened: dict[Assembly, Bundle] = {}
 _claims: dict[Assembly, BinaryIO] = {}  # each locks its mirror for as long as this process lives
+_filling = threading.RLock()  # a reanalysis checks its cases in several threads
 _PREFIX, _CLAIM = "phenosieve-bundle-", "claim"
 
 
@@ -36,13 +38,14 @@ def open_published(bucket: str, versions: Versions, assembly: Assembly | None) -
     if not versions:
         raise UnavailableError("The stack has no reference data: run `phenosieve bundle publish`.")
     assembly = assembly if assembly in versions else max(versions)
-    if assembly in _opened and _opened[assembly].info.version != versions[assembly]:
-        del _opened[assembly]
-    if assembly not in _opened:
-        mirror = _Mirror(bundle_store(bucket, versions[assembly]), _new_folder(assembly))
-        mirror.fetch([INFO_FILE])
-        _opened[assembly] = Bundle.open(mirror.root, mirror.fetch, mirror.fetch_ranges)
-    return _opened[assembly]
+    with _filling:
+        if assembly in _opened and _opened[assembly].info.version != versions[assembly]:
+            del _opened[assembly]
+        if assembly not in _opened:
+            mirror = _Mirror(bundle_store(bucket, versions[assembly]), _new_folder(assembly))
+            mirror.fetch([INFO_FILE])
+            _opened[assembly] = Bundle.open(mirror.root, mirror.fetch, mirror.fetch_ranges)
+        return _opened[assembly]
 
 
 def _new_folder(assembly: Assembly) -> Path:
@@ -67,7 +70,8 @@ class _Mirror:
     root: Path
 
     def fetch(self, names: Sequence[str]) -> None:
-        list(_pool().map(self._download, [name for name in names if not (self.root / name).is_file()]))
+        with _filling:
+            list(_pool().map(self._download, [name for name in names if not (self.root / name).is_file()]))
 
     def fetch_ranges(self, name: str, ranges: Sequence[tuple[int, int]]) -> list[bytes]:
         return list(_pool().map(lambda span: self.store.read(name, *span), ranges))
