@@ -6,10 +6,24 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
+from contextvars import ContextVar
+
+_cores_allowed: ContextVar[int | None] = ContextVar("cores", default=None)
 
 
 def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    present = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return _cores_allowed.get() or present or 1
+
+
+@contextmanager
+def using_cores(count: int | None) -> Iterator[None]:
+    """Sets `core_count` inside the block; None means all."""
+    token = _cores_allowed.set(count)
+    try:
+        yield
+    finally:
+        _cores_allowed.reset(token)
 
 
 def can_fork() -> bool:

@@ -154,7 +154,7 @@ class Batch:
 
     def _finish(self, annotated: Workspace, plan: Plan) -> Outcome:
         with staged_workspace(self.out / plan.case.id, self.bundle) as staged:
-            return Outcome.of(run_plan(replace(staged, work=annotated.work), plan, annotated=True))
+            return Outcome.of(run_plan(replace(staged, work=annotated.work), plan, threads=1, annotated=True))
 
 
 def _settled(case_id: str, outcome: Callable[[], Outcome]) -> Outcome:

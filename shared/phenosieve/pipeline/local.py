@@ -4,7 +4,7 @@ Importing the stages takes as long as reading an exome, so each process imports 
 """
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
+from concurrent.futures import Executor, wait
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
@@ -15,7 +15,7 @@ from phenosieve.case.request import CaseRequest
 from phenosieve.pipeline.chunking import chunk_count
 from phenosieve.pipeline.folder import staged_workspace, with_local_files
 from phenosieve.pipeline.workspace import Workspace
-from phenosieve.workers import can_fork, core_count, worker_pool
+from phenosieve.workers import can_fork, core_count, using_cores, worker_pool
 
 if TYPE_CHECKING:
     from phenosieve.pipeline.plan import Plan
@@ -33,9 +33,13 @@ def run_case(
     on_progress: OnProgress | None = None,
     chunks: int | None = None,
 ) -> "Result":
-    with staged_workspace(out, bundle) as space, with_local_files(request, out) as local:
+    with (
+        using_cores(threads),
+        staged_workspace(out, bundle) as space,
+        with_local_files(request, out) as local,
+    ):
         expected = (chunks or chunk_count(space.inputs.size(key), local.regions) for key in local.vcf)
-        with _workers(threads, max(expected, default=0)) as pool:
+        with _workers(max(expected, default=0)) as pool:
             from phenosieve.pipeline.split import split
 
             plan = split(space, local, chunks)
@@ -51,20 +55,19 @@ def run_plan(
 ) -> "Result":
     """The stages after split."""
     chunks = 0 if annotated else len(plan.chunks)
-    with _workers(threads, chunks) as pool:
+    with using_cores(threads), _workers(chunks) as pool:
         return _run_stages(space, plan, chunks, pool, on_progress)
 
 
 @contextmanager
-def _workers(threads: int | None, chunks: int) -> Iterator[Executor | None]:
+def _workers(chunks: int) -> Iterator[Executor | None]:
     """None when there is one core, or nothing to read."""
     if not can_fork():  # threads that import one package at once, from two sides, can deadlock
         _import("split", "annotate", "similarity", "merge")
-    cores = threads or core_count()
-    if cores == 1 or not chunks:
+    if core_count() == 1 or not chunks:
         yield None
         return
-    count = min(cores, chunks)
+    count = min(core_count(), chunks)
     with worker_pool(count, apart=True) as pool:
         for _ in range(count):
             pool.submit(_import, "annotate")
@@ -90,9 +93,16 @@ def _run_stages(
     for done, _ in enumerate(annotating, 1):
         report("annotate", done, chunks)
     report("score", chunks, chunks)
-    score(space, plan)
+    gathered = score(space, plan)
     report("merge", chunks, chunks)
-    return merge(space, plan, pool.submit(write_listings, space, plan) if pool else None)
+    if not pool:
+        return merge(space, plan, gathered)
+    listings = pool.submit(write_listings, space, plan)
+    pool.shutdown(wait=False)  # the workers end while the report is written
+    try:
+        return merge(space, plan, gathered, listings)
+    finally:
+        wait([listings])
 
 
 def _annotate(space: Workspace, plan: "Plan", chunk: int) -> None:

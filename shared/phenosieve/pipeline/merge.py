@@ -39,9 +39,11 @@ class _Findings(NamedTuple):
     warnings: list[str]
 
 
-def merge(space: Workspace, plan: Plan, listings: Future[None] | None = None) -> Result:
+def merge(
+    space: Workspace, plan: Plan, gathered: Gathered | None = None, listings: Future[None] | None = None
+) -> Result:
     """`listings` is `write_listings`, when the runner has started it on another core."""
-    bundle, ranking = space.open_bundle(plan.bundle_assembly), load_ranking(space, plan)
+    bundle, ranking = space.open_bundle(plan.bundle_assembly), load_ranking(space, plan, gathered)
     result = _result(bundle, plan, len(ranking.genes), _findings(space, plan, bundle, ranking))
     space.results.write(GENES_FILE, genes_tsv(bundle, ranking.genes))
     space.results.write(REPORT_FILE, render_report(result))

@@ -32,12 +32,12 @@ class Ranking:
     calling: Calling | None
 
 
-def load_ranking(space: Workspace, plan: Plan) -> Ranking:
+def load_ranking(space: Workspace, plan: Plan, gathered: Gathered | None = None) -> Ranking:
     bundle, scored = space.open_bundle(plan.bundle_assembly), load_scored(space)
     best = best_of_each_gene(scored.gene, scored.scores.score, scored.scores.tie_break)
     if not plan.vcfs:
         return Ranking(scored, best, _ranked_genes(bundle, scored, best, [""] * len(best)), None)
-    gathered, fit = load_gathered(space.work), load_fit(space)
+    gathered, fit = gathered or load_gathered(space.work), load_fit(space)
     genotypes, names = fit.genotypes[best], {mode.value: mode.name for mode in Mode}
     genes = _ranked_genes(bundle, scored, best, [names[mode] for mode in genotypes.mode.tolist()])
     variants = rank_variants(gathered.candidates, fit.fits, fit.hemizygous, genotypes)

@@ -28,11 +28,11 @@ class Scored:
     scores: Scores
 
 
-def score(space: Workspace, plan: Plan) -> None:
+def score(space: Workspace, plan: Plan) -> Gathered | None:
+    """A merge in the same process may be given what this returns, to spare it the reading."""
     bundle, case = space.open_bundle(plan.bundle_assembly), plan.case
     model = load_model(case.options.model, bundle)
-    if plan.vcfs:
-        gathered = _gathered(space, plan)
+    if gathered := _gathered(space, plan) if plan.vcfs else None:
         candidates, sexed = gathered.candidates, with_genetic_sex(gathered.tally, case)
         strength = model.allele_strength(candidates)
         fit = fit_genotypes(candidates, sexed, bundle.info.assembly, strength, gene_traits(bundle))
@@ -43,6 +43,7 @@ def score(space: Workspace, plan: Plan) -> None:
         hypotheses = Hypotheses(genes[may_be_inherited_as(bundle, case.options.inheritance)[genes]])
     scores = model.score(case, load_similarities(space), hypotheses)
     space.work.write(_SCORES_KEY, pack(Scored(hypotheses.gene, scores)))
+    return gathered
 
 
 def prepare_score(space: Workspace, plan: Plan) -> None:

@@ -53,6 +53,6 @@ def rank_by_phenotype(space: Workspace, case: CaseRequest) -> Result:
         scratch = FolderStore(Path(folder))
         space = replace(space, inputs=scratch, work=scratch, results=scratch)
         plan = split(space, case)
-        for stage in (similarity, score, merge):
-            stage(space, plan)
-        return read_result(space)
+        similarity(space, plan)
+        score(space, plan)
+        return merge(space, plan)
