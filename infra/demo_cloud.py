@@ -24,7 +24,7 @@ def main() -> None:
         print(
             f"Published bundle {bundle.info.version}. Dropping the exome in s3://{bucket}/inbox/", flush=True
         )
-        s3().upload_file(str(EXAMPLE_VCF), bucket, "inbox/example.vcf.gz")
+        s3().put_object(Bucket=bucket, Key="inbox/example.vcf.gz", Body=EXAMPLE_VCF.read_bytes())
         s3().put_object(
             Bucket=bucket, Key="inbox/example.json", Body=json.dumps({"hpo": EXAMPLE_TERMS}).encode()
         )

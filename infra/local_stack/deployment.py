@@ -9,12 +9,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from infra.local_stack.emulator import emulator
 from infra.local_stack.tools import ROOT, dependencies_layer, library_layer, mounted, sam_command
 from phenosieve.aws.clients import s3, session, sns, sqs
 from phenosieve.aws.stack import Stack, named_stack
+
+if TYPE_CHECKING:
+    from mypy_boto3_lambda import LambdaClient
 
 STACK_NAME = "phenosieve"
 # Each worker is a process here. Intake and Notify have no limit: the emulator loses an event that is
@@ -77,14 +80,12 @@ def _deploy(sam: list[str], template: Path, parameters: Mapping[str, object]) ->
 
 
 def function_name(logical_name: str) -> str:
-    names = (
-        function["FunctionName"] for function in session().client("lambda").list_functions()["Functions"]
-    )
+    names = (function["FunctionName"] for function in _functions().list_functions()["Functions"])
     return next(name for name in names if f"-{logical_name}-" in name)
 
 
 def _limit_workers() -> None:
-    functions = session().client("lambda")
+    functions = _functions()
     for name, most in _WORKERS.items():
         functions.put_function_concurrency(
             FunctionName=function_name(name), ReservedConcurrentExecutions=most
@@ -121,3 +122,7 @@ def take_messages(queue_url: str) -> list[Any]:
             taken.append(json.loads(message["Body"]))
             sqs().delete_message(QueueUrl=queue_url, ReceiptHandle=message["ReceiptHandle"])
     return taken
+
+
+def _functions() -> "LambdaClient":
+    return cast("LambdaClient", session().create_client("lambda"))

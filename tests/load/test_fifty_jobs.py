@@ -26,7 +26,7 @@ def submit(cloud, case):
 
 def deliver(intake, key):
     """Lambda queues a throttled event and retries a failed one; the emulator does neither."""
-    functions, event = session().client("lambda"), json.dumps({"detail": {"object": {"key": key}}})
+    functions, event = session().create_client("lambda"), json.dumps({"detail": {"object": {"key": key}}})
     with suppress(functions.exceptions.TooManyRequestsException):
         return "FunctionError" not in functions.invoke(FunctionName=intake, Payload=event)
     return False
@@ -37,7 +37,7 @@ def test_fifty_jobs_at_once_each_get_their_own_result(starter37, tmp_path):
     (tmp_path / "faults").mkdir()
     with deployed(starter37, tmp_path / "faults", SFN_WAIT_SCALE="0.25") as cloud:
         intake = function_name("Intake")
-        session().client("lambda").put_function_concurrency(
+        session().create_client("lambda").put_function_concurrency(
             FunctionName=intake, ReservedConcurrentExecutions=4
         )
 

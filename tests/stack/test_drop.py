@@ -17,7 +17,7 @@ from tests.support.deployed import PATIENT
 
 @contextmanager
 def forced_chunks(count):
-    functions, name = session().client("lambda"), function_name("Split")
+    functions, name = session().create_client("lambda"), function_name("Split")
     variables = functions.get_function_configuration(FunctionName=name)["Environment"]["Variables"]
     functions.update_function_configuration(
         FunctionName=name, Environment={"Variables": variables | {"CHUNKS": str(count)}}
@@ -63,7 +63,7 @@ def test_the_ranking_does_not_depend_on_the_chunks(cloud, miller_vcf, chunks):
 def test_repeated_and_reordered_events_make_one_job(cloud):
     name = f"{PATIENT} é+twice"
     cloud.drop(name, small_vcf(PATIENT))
-    functions, intake = session().client("lambda"), function_name("Intake")
+    functions, intake = session().create_client("lambda"), function_name("Intake")
     for key in (f"{name}.json", f"{name}.vcf.gz", f"{PATIENT}+%C3%A9%2Btwice.json"):
         event = json.dumps({"detail": {"object": {"key": f"inbox/{key}"}}})
         assert "FunctionError" not in functions.invoke(FunctionName=intake, Payload=event)

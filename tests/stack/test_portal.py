@@ -18,7 +18,7 @@ from tests.support.deployed import PATIENT, ranked_locally
 
 
 def create_role(name, may_call=True):
-    iam = session().client("iam")
+    iam = session().create_client("iam")
     trust = {
         "Effect": "Allow",
         "Principal": {"AWS": "arn:aws:iam::000000000000:root"},
@@ -34,7 +34,9 @@ def create_role(name, may_call=True):
 
 @contextmanager
 def acting_as(role, session_name="session"):
-    keys = session().client("sts").assume_role(RoleArn=role, RoleSessionName=session_name)["Credentials"]
+    keys = (
+        session().create_client("sts").assume_role(RoleArn=role, RoleSessionName=session_name)["Credentials"]
+    )
     settings = {name: os.environ[name] for name in ("AWS_ENDPOINT_URL", "AWS_CA_BUNDLE")} | {
         "AWS_ACCESS_KEY_ID": keys["AccessKeyId"],
         "AWS_SECRET_ACCESS_KEY": keys["SecretAccessKey"],

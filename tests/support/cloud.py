@@ -56,7 +56,7 @@ def everything(client, operation, part, **arguments):
 
 
 def log_lines(since_ms=0):
-    logs = session().client("logs")
+    logs = session().create_client("logs")
     return [
         event["message"]
         for group in everything(logs, "describe_log_groups", "logGroups")

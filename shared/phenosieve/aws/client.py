@@ -151,7 +151,7 @@ class Client:
 
     def _region(self) -> str:
         named = re.search(r"\.execute-api\.([a-z0-9-]+)\.amazonaws\.", self.url)
-        if not (region := named[1] if named else session().region_name):
+        if not (region := named[1] if named else session().get_config_variable("region")):
             raise NoRegionError
         return region
 

@@ -4,9 +4,9 @@ import threading
 from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
-import boto3
 from botocore.config import Config
 from botocore.exceptions import ClientError
+from botocore.session import Session
 
 if TYPE_CHECKING:
     from mypy_boto3_cloudformation import CloudFormationClient
@@ -30,14 +30,15 @@ _making = threading.Lock()  # clients may be shared by threads; making them may 
 
 
 @cache
-def session() -> boto3.Session:
-    return boto3.Session()
+def session() -> Session:
+    """botocore's: boto3 would add its file transfers to every function's start."""
+    return Session()
 
 
 @cache
 def _client(service: Any) -> object:
     with _making:
-        return session().client(service, config=_S3_CONFIG if service == "s3" else _CONFIG)
+        return session().create_client(service, config=_S3_CONFIG if service == "s3" else _CONFIG)
 
 
 def forget_clients() -> None:

@@ -45,7 +45,7 @@ def request(
 ) -> urllib3.BaseHTTPResponse:
     address = urlsplit(url)
     # The certificates and the proxy that boto3 would use.
-    trusted = session()._session.get_config_variable("ca_bundle") or get_cert_path(True)
+    trusted = session().get_config_variable("ca_bundle") or get_cert_path(True)
     pool = _pool(trusted, get_environ_proxies(url).get(address.scheme))
     try:
         return pool.request(method, url, body=body, headers=headers, retries=_RETRY, redirect=False)

@@ -4,7 +4,7 @@ Importing the stages takes as long as reading an exome, so each process imports 
 """
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, wait
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
@@ -15,6 +15,7 @@ from phenosieve.case.request import CaseRequest
 from phenosieve.pipeline.chunking import chunk_count
 from phenosieve.pipeline.folder import staged_workspace, with_local_files
 from phenosieve.pipeline.workspace import Workspace
+from phenosieve.schema import build_validators
 from phenosieve.workers import can_fork, core_count, using_cores, worker_pool
 
 if TYPE_CHECKING:
@@ -64,6 +65,7 @@ def _workers(chunks: int) -> Iterator[Executor | None]:
     """None when there is one core, or nothing to read."""
     if not can_fork():  # threads that import one package at once, from two sides, can deadlock
         _import("split", "annotate", "similarity", "merge")
+        _prepare_to_write()
     if core_count() == 1 or not chunks:
         yield None
         return
@@ -80,35 +82,36 @@ def _run_stages(
     report = on_progress or (lambda stage, done, total: None)
     report("annotate", 0, chunks)
     annotating = (pool.map if pool else map)(partial(_annotate, space, plan), range(chunks))
-    from phenosieve.pipeline.listings import write_listings
-    from phenosieve.pipeline.merge import merge, prepare_merge
+    from phenosieve.pipeline.merge import merge
     from phenosieve.pipeline.score import prepare_score, score
     from phenosieve.pipeline.similarity import similarity
+    from phenosieve.results.model import Result
 
     similarity(space, plan)
     if pool:
-        pool.submit(_import, "listings")
+        for _ in range(min(core_count(), chunks)):
+            pool.submit(_prepare_to_write)
         prepare_score(space, plan)
-        prepare_merge()
+        build_validators(Result)
     for done, _ in enumerate(annotating, 1):
         report("annotate", done, chunks)
     report("score", chunks, chunks)
     gathered = score(space, plan)
     report("merge", chunks, chunks)
-    if not pool:
-        return merge(space, plan, gathered)
-    listings = pool.submit(write_listings, space, plan)
-    pool.shutdown(wait=False)  # the workers end while the report is written
-    try:
-        return merge(space, plan, gathered, listings)
-    finally:
-        wait([listings])
+    return merge(space, plan, gathered, pool)
 
 
 def _annotate(space: Workspace, plan: "Plan", chunk: int) -> None:
     from phenosieve.pipeline.annotate import annotate
 
     annotate(space, plan, chunk)
+
+
+def _prepare_to_write() -> None:
+    from phenosieve.results.report import report_template
+
+    _import("outputs")
+    report_template()
 
 
 def _import(*stages: str) -> None:

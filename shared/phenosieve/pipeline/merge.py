@@ -1,7 +1,9 @@
 """The merge stage: ranks, explains, and writes the result."""
 
-from concurrent.futures import Future
+from collections.abc import Callable
+from concurrent.futures import Executor
 from datetime import UTC, datetime
+from functools import partial
 from typing import NamedTuple
 
 from phenosieve import __version__
@@ -10,18 +12,15 @@ from phenosieve.columns import distinct
 from phenosieve.inheritance.checks import family_warnings
 from phenosieve.inheritance.unfitting import unfitting_pathogenic_warnings
 from phenosieve.pipeline.gather import Gathered
-from phenosieve.pipeline.listings import write_listings
-from phenosieve.pipeline.plan import Plan, save_plan
+from phenosieve.pipeline.outputs import write_ranked_vcf, write_report, write_tables
+from phenosieve.pipeline.plan import Plan
 from phenosieve.pipeline.ranking import Ranking, load_ranking
 from phenosieve.pipeline.similarity import load_similarities
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.results.explain import gene_results, with_variants
-from phenosieve.results.files import GATHERED_KEY, GENES_FILE, REPORT_FILE, RESULT_FILE
+from phenosieve.results.files import RESULT_FILE
 from phenosieve.results.model import BundleSummary, Counts, GeneResult, Result
 from phenosieve.results.ranking import RankedGenes, RankedVariants
-from phenosieve.results.report import render_report, report_template
-from phenosieve.results.tsv import genes_tsv
-from phenosieve.schema import build_validators
 from phenosieve.scoring.acmg import classify
 from phenosieve.scoring.model import Hypotheses, Scores, load_model
 from phenosieve.variants.reasons import Reason
@@ -40,29 +39,23 @@ class _Findings(NamedTuple):
 
 
 def merge(
-    space: Workspace, plan: Plan, gathered: Gathered | None = None, listings: Future[None] | None = None
+    space: Workspace, plan: Plan, gathered: Gathered | None = None, pool: Executor | None = None
 ) -> Result:
-    """`listings` is `write_listings`, when the runner has started it on another core."""
+    """With a `pool`, the tables and the report are written there meanwhile."""
+
+    def begun(write: Callable[..., None], *inputs: object) -> Callable[[], None]:
+        return pool.submit(write, space, *inputs).result if pool else partial(write, space, *inputs)
+
     bundle, ranking = space.open_bundle(plan.bundle_assembly), load_ranking(space, plan, gathered)
+    finish_tables = begun(write_tables, plan, None if pool else ranking)  # reading it beats sending it
     result = _result(bundle, plan, len(ranking.genes), _findings(space, plan, bundle, ranking))
-    space.results.write(GENES_FILE, genes_tsv(bundle, ranking.genes))
-    space.results.write(REPORT_FILE, render_report(result))
-    if ranking.calling:
-        space.results.write(GATHERED_KEY, space.work.read(GATHERED_KEY))
-    save_plan(space.results, plan)
+    finish_report = begun(write_report, result)
+    write_ranked_vcf(space, plan, ranking)
     document = result.model_dump_json(indent=1).encode()
-    if listings:
-        listings.result()
-    else:
-        write_listings(space, plan, ranking)
+    finish_tables()
+    finish_report()
     space.results.write(RESULT_FILE, document)  # last: it marks the rest whole
     return result
-
-
-def prepare_merge() -> None:
-    """The part of the stage's work that need not wait for the chunks."""
-    build_validators(Result)
-    report_template()
 
 
 def _findings(space: Workspace, plan: Plan, bundle: Bundle, ranking: Ranking) -> _Findings:

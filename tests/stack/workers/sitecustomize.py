@@ -82,7 +82,7 @@ def _measured(handle):
 def _import_handler(name, package=None):
     module = _import_module(name, package)
     if name == "handler":
-        hooks = _import_module("phenosieve.aws.clients").session().events
+        hooks = _import_module("phenosieve.aws.clients").session()
         hooks.register("before-parameter-build.s3", _strike)
         hooks.register("after-call", _note_request)
         module.handle = _measured(module.handle)

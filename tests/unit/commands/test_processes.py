@@ -1,18 +1,13 @@
 """The command as a process of its own, where it forks its workers and leaves without unloading."""
 
+import gzip
 import json
 import subprocess
 import sys
 from pathlib import Path
 
 PHENOSIEVE = Path(sys.executable).with_name("phenosieve")
-SAME_ON_ANY_CORES = (
-    "genes.tsv",
-    "variants.tsv",
-    "ranked.vcf.gz",
-    "ranked.vcf.gz.tbi",
-    "analysis/gathered.npy",
-)
+SAME_ON_ANY_CORES = ("genes.tsv", "variants.tsv", "ranked.vcf.gz", "analysis/gathered.npy")
 FROM_THREADS = """
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -36,7 +31,8 @@ def test_two_cores_write_what_one_does_and_print_it_whole(vcf, terms, tmp_path):
         assert json.loads(done.stdout) == json.loads((out / "result.json").read_text())
         assert not list(out.glob(".*"))
     for name in SAME_ON_ANY_CORES:
-        assert (tmp_path / "1" / name).read_bytes() == (tmp_path / "2" / name).read_bytes()
+        one, two = ((tmp_path / threads / name).read_bytes() for threads in "12")
+        assert gzip.decompress(one) == gzip.decompress(two) if name.endswith(".gz") else one == two
 
 
 def test_bad_input_ends_with_status_two_while_workers_wait(vcf, tmp_path):

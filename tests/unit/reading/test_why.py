@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from phenosieve.case.request import CaseRequest
 from phenosieve.cli.main import cli
 from phenosieve.pipeline.local import run_case
+from phenosieve.workers import using_cores
 from tests.support.vcfs import FIRST, MILLER_TERMS, SECOND, record, vcf_text
 
 GNOMAD = '##INFO=<ID=gnomAD_AF,Number=A,Type=Float,Description="">'
@@ -59,6 +60,14 @@ def test_a_gene_lists_each_of_its_alleles(result):
     assert reasons(result, "HEXA") == [(72647903, "quality"), (72645446, "not_in_proband")]
     assert reasons(result, "FGFR2") == [(123256215, "inheritance")]
     assert ask(result, "BRCA2").output == "BRCA2 is not ranked: the VCF has no variant in it.\n"
+
+
+@pytest.mark.parametrize("query", ["DHODH", "HEXA", "2:50000"])
+def test_the_answer_is_the_same_when_cores_share_the_reading(result, query, monkeypatch):
+    whole = ask(result, query).output
+    monkeypatch.setattr("phenosieve.pipeline.retrace.chunk_count", lambda *_: 5)
+    with using_cores(5):
+        assert ask(result, query).output == whole
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
 """Ranks every stored case again with the current bundles."""
 
-import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import islice
+from time import sleep
 
 from phenosieve.aws.clients import PARALLEL_REQUESTS
 from phenosieve.aws.jobs.backend import AwsBackend
@@ -42,7 +42,7 @@ def reanalyse(stack: Stack, outdated: Iterator[Job], at_once: int) -> Iterator[J
             started = [job for job in pool.map(partial(_attempted, stack), parents) if job]
             yield from (job for job in started if job.has_ended)
             if running := running + [job.id for job in started if not job.has_ended]:
-                time.sleep(_POLL_SECONDS)
+                sleep(_POLL_SECONDS)
             jobs = [record.job for record in JobRecords(stack).get_all(running)]
             yield from (job for job in jobs if job.has_ended)
             running = [job.id for job in jobs if not job.has_ended]

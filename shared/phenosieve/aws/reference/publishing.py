@@ -2,6 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+from boto3.s3.transfer import S3Transfer
+
 from phenosieve.aws.clients import s3
 from phenosieve.aws.reference.catalogue import change_catalogue, read_catalogue
 from phenosieve.aws.reference.fetching import bundle_store
@@ -27,7 +29,8 @@ def publish_bundle(stack: Stack, bundle: Bundle) -> None:
             raise InputError(*(f"The bundle's {name} is missing or damaged." for name in damaged))
 
         def upload(name: str) -> None:
-            s3().upload_file(str(bundle.root / name), store.bucket, store.prefix + name)
+            with S3Transfer(s3()) as transfer:
+                transfer.upload_file(str(bundle.root / name), store.bucket, store.prefix + name)
 
         missing = [name for name in info.files if name not in present]
         with ThreadPoolExecutor(_FILES_AT_ONCE) as pool:

@@ -1,0 +1,48 @@
+"""The files that the merge stage writes beside `result.json`. Each can be written by another process."""
+
+from phenosieve.pipeline.plan import Plan, save_plan
+from phenosieve.pipeline.ranking import Ranking, load_ranking
+from phenosieve.pipeline.workspace import Workspace
+from phenosieve.results.files import GATHERED_KEY, GENES_FILE, REPORT_FILE, VARIANTS_FILE
+from phenosieve.results.model import Result
+from phenosieve.results.ranked_vcf import ranked_vcf
+from phenosieve.results.ranking import RankedGenes, RankedVariants
+from phenosieve.results.tsv import genes_tsv, variants_tsv
+
+
+def write_tables(space: Workspace, plan: Plan, ranking: Ranking | None) -> None:
+    """With what `why` and `rerank` will need."""
+    ranking = ranking or load_ranking(space, plan)
+    bundle, calling = space.open_bundle(plan.bundle_assembly), ranking.calling
+    space.results.write(GENES_FILE, genes_tsv(bundle, ranking.genes))
+    space.results.write(
+        VARIANTS_FILE, variants_tsv(bundle, ranking.genes, calling.variants if calling else None)
+    )
+    if calling:
+        space.results.write(GATHERED_KEY, space.work.read(GATHERED_KEY))
+    save_plan(space.results, plan)
+
+
+def write_ranked_vcf(space: Workspace, plan: Plan, ranking: Ranking) -> None:
+    files = _ranked_vcf(plan, ranking.genes, ranking.calling.variants) if ranking.calling else ranked_vcf()
+    for name, data in files.items():
+        space.results.write(name, data)
+
+
+def write_report(space: Workspace, result: Result) -> None:
+    from phenosieve.results.report import render_report  # Jinja loads only in the process that renders
+
+    space.results.write(REPORT_FILE, render_report(result))
+
+
+def _ranked_vcf(plan: Plan, genes: RankedGenes, variants: RankedVariants) -> dict[str, bytes]:
+    of_gene = genes[variants.rank - 1]
+    return ranked_vcf(
+        [vcf.header for vcf in plan.vcfs],
+        plan.case.family.samples,
+        variants.candidates,
+        variants.rank,
+        of_gene.symbol.tolist(),
+        of_gene.score,
+        variants.contributing,
+    )
