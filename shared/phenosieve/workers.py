@@ -3,11 +3,16 @@
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any, TypeVar
 
+Item = TypeVar("Item")
+Made = TypeVar("Made")
+
+_inherited: ContextVar[Callable[[int], Any]] = ContextVar("inherited")
 _cores_allowed: ContextVar[int | None] = ContextVar("cores", default=None)
 
 
@@ -53,3 +58,23 @@ def worker_pool(workers: int, apart: bool = False) -> Iterator[Executor]:
         pool.shutdown(cancel_futures=True)
         raise
     pool.shutdown(wait=False)  # a large process takes a while to end
+
+
+def on_all_cores(work: Callable[[Item], Made], items: Sequence[Item]) -> Iterator[Made]:
+    """As `map`. The workers inherit `work` and `items`, so only what they make is pickled."""
+    workers = min(core_count(), len(items))
+    if workers < 2 or not can_fork():
+        yield from map(work, items)
+        return
+    token = _inherited.set(lambda place: work(items[place]))
+    try:
+        with worker_pool(workers) as pool:
+            yield from pool.map(_do_inherited, range(len(items)))
+            pool.shutdown()  # its threads would keep the caller from forking again
+    finally:
+        _inherited.reset(token)
+
+
+def _do_inherited(place: int) -> Any:
+    with using_cores(1):
+        return _inherited.get()(place)

@@ -21,7 +21,7 @@ def export_forest(forest: Any, sample: NDArray[np.floating], path: Path) -> floa
         forest,
         name="forest",
         initial_types=[("features", FloatTensorType([None, sample.shape[1]]))],
-        options={"zipmap": False} if classifier else None,
+        options={id(forest): {"zipmap": False}} if classifier else None,
         target_opset={"": 17, "ai.onnx.ml": 3},
     )
     path.write_bytes(graph.SerializeToString())

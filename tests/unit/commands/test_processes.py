@@ -17,6 +17,15 @@ with ThreadPoolExecutor(4) as pool:
     results = pool.map(lambda threads: rank(sys.argv[1], hpo=sys.argv[2], threads=threads), [1, 2, 1, 2])
     print(*(result.genes[0].gene for result in results))
 """
+ON_TWO_CORES = """
+import os
+from phenosieve.workers import core_count, on_all_cores, using_cores
+with using_cores(2):
+    for _ in range(2):
+        made = list(on_all_cores(lambda get: (get(), core_count(), os.getpid()), [lambda: 7, lambda: 8]))
+        print([(value, cores, pid == os.getpid()) for value, cores, pid in made])
+    list(on_all_cores(lambda number: 1 / number, [1, 0]))
+"""
 
 
 def finished(*command):
@@ -45,3 +54,9 @@ def test_bad_input_ends_with_status_two_while_workers_wait(vcf, tmp_path):
 def test_a_fresh_program_ranks_from_several_threads_at_once(vcf, terms):
     done = finished(sys.executable, "-c", FROM_THREADS, vcf, terms)
     assert done.stdout.split() == ["DHODH"] * 4, done.stderr
+
+
+def test_workers_inherit_what_cannot_be_pickled_keep_the_order_and_pass_errors_on():
+    done = finished(sys.executable, "-c", ON_TWO_CORES)
+    assert done.stdout.splitlines() == ["[(7, 1, False), (8, 1, False)]"] * 2
+    assert done.returncode == 1 and "ZeroDivisionError" in done.stderr

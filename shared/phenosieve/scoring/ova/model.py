@@ -59,11 +59,12 @@ class OvaModel:
 
     def compare(self, case: Case, tables: ICTables) -> Similarities:
         phenotypes = distinct(ontology_of(self.bundle).rows([term.id for term in case.patient.terms]))
-        genes = distinct(np.array(case.panel, dtype=np.int32)) if case.panel else self._described_genes()
+        genes = distinct(np.array(case.panel, dtype=np.int32)) if case.panel else self.described_genes
         known = Knowledge.of(self.bundle)
         return flatten(compare_genes(self.bundle, tables, known, phenotypes, genes, case.seed_genes))
 
-    def _described_genes(self) -> NDArray[np.int32]:
+    @cached_property
+    def described_genes(self) -> NDArray[np.int32]:
         described = np.any([p.terms.lengths() for p in Knowledge.of(self.bundle).profiles.values()], axis=0)
         described[self.rankable_genes()] = True
         return np.flatnonzero(described).astype(np.int32)

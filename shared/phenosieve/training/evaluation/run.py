@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from phenosieve.bundle.reader import Bundle
@@ -23,8 +24,9 @@ from phenosieve.training.cases import (
 from phenosieve.training.evaluation.annotated import annotated_cases
 from phenosieve.training.evaluation.plot import plot_ranks
 from phenosieve.training.evaluation.report import summary, write_ranks
-from phenosieve.training.evaluation.trials import Bench
+from phenosieve.training.evaluation.trials import Bench, Trial
 from phenosieve.training.planting import Planter, read_exome
+from phenosieve.workers import on_all_cores
 
 _RIVALS: dict[str, ModelName] = {"PVP": "pvp", "OVA": "ova"}
 
@@ -55,11 +57,11 @@ def evaluate(evaluation: Evaluation, bundle: Bundle, warn: Callable[[str], None]
     planter = Planter.of(cases, bundle, options) if exomes and plantable else None
     rivals = _rivals(bundle, warn) if planter and evaluation.baselines else {}
     bench = Bench(bundle, options, _defaults(bundle, evaluation.fold_models), rivals, evaluation.baselines)
-    trials = [
-        trial
-        for number, case in enumerate(tracked(cases, "Ranking", unit="case"))
-        for trial in bench.trials(case, planter, exomes[number % len(exomes)] if exomes else None)
-    ]
+
+    def ranked(number: int) -> list[Trial]:
+        return list(bench.trials(cases[number], planter, exomes[number % len(exomes)] if exomes else None))
+
+    trials = list(chain(*tracked(on_all_cores(ranked, range(len(cases))), "Ranking", len(cases), "case")))
     if not trials:
         raise InputError("Nothing to rank: no case can be planted, and none has a gene with a known disease.")
     text = summary(trials)

@@ -1,6 +1,8 @@
 """Fits OVA's forest on the bundle's own diseases."""
 
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,6 +22,7 @@ from phenosieve.scoring.ova.model import has_ova_tables
 from phenosieve.training.export import export_forest
 from phenosieve.training.ova import trials
 from phenosieve.training.ova.trials import Hide, Trial
+from phenosieve.workers import core_count, on_all_cores
 
 TREES = 600
 FEATURES_A_SPLIT = 6
@@ -59,8 +62,8 @@ def training_rows(bundle: Bundle, pool: NDArray[np.integer], patients: int = PAT
     for number, (gene, disease) in enumerate(trials.one_link_a_gene(diseases, eligible, patients, rng)):
         hide, rivals = _HIDING[number % len(_HIDING)], trials.draw_rivals(pool, gene, _RIVALS, rng)
         made.append(Trial(gene, disease, _patient(diseases, disease, hide, rng), rivals, hide))
-    batches = (made[start : start + _BATCH] for start in range(0, len(made), _BATCH))
-    blocks = [rows for batch in batches for rows in trials.run_trials(bundle, batch)]
+    batches = [made[start : start + _BATCH] for start in range(0, len(made), _BATCH)]
+    blocks = list(chain(*on_all_cores(partial(trials.run_trials, bundle), batches)))
     place = np.concatenate([np.arange(len(block)) for block in blocks])
     patient, is_new_gene = np.cumsum(place == 0) - 1, np.array([trial.hide is Hide.GENE for trial in made])
     return TrainingRows(np.concatenate(blocks), place, patient, is_new_gene[patient])
@@ -120,7 +123,8 @@ class Fitting:
     def forest(self, path: Path, leaf_rows: int, most_wrong: float) -> OvaForest:
         """Fitted without the misclassified rows, and saved at `path`."""
         kept = self.wrong_votes <= most_wrong
-        forest = _forest(TREES, leaf_rows).fit(self.inputs[kept], self.causal[kept])
+        forest = _forest(TREES, leaf_rows).set_params(n_jobs=core_count())
+        forest.fit(self.inputs[kept], self.causal[kept])
         export_forest(forest, self.inputs[:_ROWS_CHECKED], path)
         return OvaForest(self.pooling, Forest(path))
 
