@@ -4,7 +4,7 @@ import io
 import re
 from ast import literal_eval
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import FrozenInstanceError, dataclass, fields, is_dataclass
+from dataclasses import MISSING, FrozenInstanceError, dataclass, fields, is_dataclass
 from functools import lru_cache
 from itertools import chain, pairwise
 from mmap import mmap
@@ -33,7 +33,11 @@ def array_table(cls: type[T]) -> type[T]:
 
 
 def _fill(table: Any, /, *values: Any, **named: Any) -> None:
-    vars(table).update(zip(table.__match_args__[: len(values)], values, strict=True), **named)
+    given, known = vars(table), table.__dataclass_fields__
+    given.update(zip(known, values, strict=False), **named)
+    wrong = [name for name in given.keys() ^ known.keys() if name in given or known[name].default is MISSING]
+    if wrong or len(given) != len(values) + len(named):
+        raise TypeError(f"{type(table).__name__} takes {', '.join(known)}, each once.")
 
 
 def _refuse(_table: Any, name: str, *_value: Any) -> None:

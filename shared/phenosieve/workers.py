@@ -1,6 +1,8 @@
 """A pool of workers on this machine."""
 
+import ctypes
 import os
+import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -12,6 +14,7 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 Made = TypeVar("Made")
 
+_PR_SET_PDEATHSIG = 1
 _inherited: ContextVar[Callable[[int], Any]] = ContextVar("inherited")
 _cores_allowed: ContextVar[int | None] = ContextVar("cores", default=None)
 
@@ -47,17 +50,23 @@ def worker_pool(workers: int, apart: bool = False) -> Iterator[Executor]:
         from concurrent.futures import ProcessPoolExecutor
         from multiprocessing import get_context
 
-        pool = ProcessPoolExecutor(workers, get_context("fork"))
+        pool = ProcessPoolExecutor(workers, get_context("fork"), _follow_parent)
     else:
         from concurrent.futures import ThreadPoolExecutor
 
         pool = ThreadPoolExecutor(workers)
     try:
         yield pool
-    except BaseException:
+    finally:
         pool.shutdown(cancel_futures=True)
-        raise
-    pool.shutdown(wait=False)  # a large process takes a while to end
+
+
+def _follow_parent() -> None:
+    """A worker ends when its parent does, and leaves it to the parent to speak of a Ctrl-C."""
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, lambda *_: sys.exit(1))
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
 def on_all_cores(work: Callable[[Item], Made], items: Sequence[Item]) -> Iterator[Made]:
@@ -70,7 +79,6 @@ def on_all_cores(work: Callable[[Item], Made], items: Sequence[Item]) -> Iterato
     try:
         with worker_pool(workers) as pool:
             yield from pool.map(_do_inherited, range(len(items)))
-            pool.shutdown()  # its threads would keep the caller from forking again
     finally:
         _inherited.reset(token)
 

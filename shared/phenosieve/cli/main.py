@@ -3,7 +3,9 @@
 import atexit
 import gc
 import os
+import signal
 import sys
+from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from importlib import import_module
 from typing import Any
@@ -47,6 +49,10 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             click.echo(f"Error: {error}", err=True)
+        except BrokenExecutor:
+            raise click.ClickException(
+                "A worker process was killed, most likely for lack of memory."
+            ) from None
         except BrokenPipeError:
             raise  # click ends quietly
         except OSError as error:
@@ -74,6 +80,7 @@ def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # Nearly all that a run allocates lives to its end, so looking for cycles often is time lost.
     gc.set_threshold(200_000)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that `kill` clears up as Ctrl-C does
     status: list[int] = []
     atexit.register(_leave, status)  # first, so that it runs after every library's own
     try:
@@ -87,6 +94,6 @@ def _leave(status: list[int]) -> None:
     """The interpreter would go on to free each module and object in turn, which the system does at once."""
     if status:
         with suppress(OSError):
-            sys.stdout.flush()
-            sys.stderr.flush()
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
             os._exit(status[0])

@@ -1,6 +1,5 @@
 """`phenosieve serve`."""
 
-import signal
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -43,7 +42,6 @@ def serve(port: int, data: Path | None, bundle: Path | None, stack: str | None, 
             data = data or home() / "cases"
             server = listen(held.enter_context(local_service(data, bundle)), port, "on this computer")
         held.enter_context(closing(server))
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
         address = address_of(server)
         click.echo(f"phenosieve is at {address}\nCases are kept in {stack or data}. Ctrl+C stops it.")
         if open_browser:

@@ -85,15 +85,15 @@ class RecordFinder:
         return guesses[rows], fixed[rows]
 
     def _guesses(self, data: bytes, limit: int) -> NDArray[np.int64]:
-        """The first byte, and each place that has a zero and then the number of samples where a record would.
+        """The first byte, and each place that has a low byte and the number of samples where a record would.
 
-        That zero is the high byte of the number of alleles, so a record with over 255 starts the next block.
+        That byte counts the alleles in 256s. A record where it exceeds the first one's starts the next block.
         """
         pattern = b"\0" + self.samples.to_bytes(3, "little")
         skipped = min(len(pattern) - len(pattern.lstrip(b"\0")), len(pattern) - 1) - 1
         count = min(limit, len(data) - FIXED.itemsize + 1)
         text = np.frombuffer(data, np.uint8, count + 1, _SAMPLES_AT - 1 + skipped)
-        found = text[:-1] == 0
+        found = text[:-1] <= data[_SAMPLES_AT - 1]
         found &= text[1:] == pattern[skipped + 1]
         found[0] = True
         return np.flatnonzero(found)

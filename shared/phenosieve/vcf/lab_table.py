@@ -18,6 +18,7 @@ from phenosieve.variants.alleles import Alleles, Kind
 from phenosieve.variants.keys import allele_keys
 from phenosieve.variants.normalise import normalise
 from phenosieve.vcf.calls import number_or_nan
+from phenosieve.vcf.header import BCF_MAGIC
 from phenosieve.vcf.limits import MAX_LAB_ALLELES
 from phenosieve.vcf.lines import line_blocks
 from phenosieve.vcf.packing import detect_packing, pieces
@@ -77,6 +78,8 @@ def _lines(store: Store, key: str) -> Iterator[str]:
     size = store.size(key)
     unpacked = pieces(store, key, detect_packing(store.read(key, 0, 32)), 0, size) if size else ()
     for block in line_blocks(key, unpacked, size, header_bytes=0):
+        if block.startswith(BCF_MAGIC):
+            raise _problem(key, "is a BCF: convert it to a VCF with `bcftools view`")
         yield from (line for line in block.decode("utf-8-sig", "replace").splitlines() if line[:2] != "##")
 
 

@@ -99,11 +99,12 @@ def _bgzf(stream: BinaryIO, offset: int) -> Iterator[Piece]:
     packed = stream.read(_READ_BYTES)
     at = _first_block(packed) if offset else 0
     while True:
-        if len(packed) - at < _BGZF_BLOCK_BYTES:
+        if len(packed) - at < _BGZF_BLOCK_BYTES + _BGZF_HEADER_BYTES:
             packed, offset, at = packed[at:] + stream.read(_READ_BYTES), offset + at, 0
             if not packed:
                 return
-        if not _BGZF_START.match(packed, at):
+        # The next range passes over a block that fails this, so the range before it must not.
+        if not _is_block(packed, at):
             raise _UnpackError("not a BGZF block")
         end = _block_end(packed, at)
         # Told no size, the library trusts the block's last bytes, and skips one where they are zero.
@@ -115,10 +116,12 @@ def _block_end(packed: bytes, at: int) -> int:
     return at + int.from_bytes(packed[at + _BGZF_HEADER_BYTES - 2 : at + _BGZF_HEADER_BYTES], "little") + 1
 
 
-def _first_block(packed: bytes) -> int:
+def _is_block(packed: bytes, at: int) -> bool:
     """Twelve fixed bytes, and the same again where the block says that it ends."""
-    for match in _BGZF_START.finditer(packed):
-        end = _block_end(packed, match.start())
-        if end == len(packed) or _BGZF_START.match(packed, end):
-            return match.start()
-    return len(packed)
+    end = _block_end(packed, at)
+    return bool(_BGZF_START.match(packed, at) and (end == len(packed) or _BGZF_START.match(packed, end)))
+
+
+def _first_block(packed: bytes) -> int:
+    starts = (match.start() for match in _BGZF_START.finditer(packed))
+    return next((at for at in starts if _is_block(packed, at)), len(packed))

@@ -2,9 +2,13 @@
 
 import gzip
 import json
+import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 PHENOSIEVE = Path(sys.executable).with_name("phenosieve")
 SAME_ON_ANY_CORES = ("genes.tsv", "variants.tsv", "ranked.vcf.gz", "analysis/gathered.npy")
@@ -25,6 +29,21 @@ with using_cores(2):
         made = list(on_all_cores(lambda get: (get(), core_count(), os.getpid()), [lambda: 7, lambda: 8]))
         print([(value, cores, pid == os.getpid()) for value, cores, pid in made])
     list(on_all_cores(lambda number: 1 / number, [1, 0]))
+"""
+STALLED = """
+import signal, time
+signal.signal(signal.SIGINT, signal.default_int_handler)
+from phenosieve.cli.main import main
+from phenosieve.pipeline import score
+score.score = lambda *_: (print(flush=True), time.sleep(60))
+main()
+"""
+KILLED_WORKER = """
+import os
+from phenosieve.cli.main import main
+from phenosieve.pipeline import annotate
+annotate.annotate = lambda *_: os.kill(os.getpid(), 9)
+main()
 """
 
 
@@ -60,3 +79,28 @@ def test_workers_inherit_what_cannot_be_pickled_keep_the_order_and_pass_errors_o
     done = finished(sys.executable, "-c", ON_TWO_CORES)
     assert done.stdout.splitlines() == ["[(7, 1, False), (8, 1, False)]"] * 2
     assert done.returncode == 1 and "ZeroDivisionError" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM), (os.kill, signal.SIGKILL)]
+)
+def test_a_stopped_run_leaves_no_worker_and_no_traceback(vcf, terms, tmp_path, send, number):
+    out = tmp_path / "out"
+    command = [sys.executable, "-c", STALLED, "rank", vcf, "--hpo", terms, "--out", out, "--threads", "2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, process_group=0) as run:
+        run.stdout.readline()
+        send(run.pid, number)
+        _, errors = run.communicate(timeout=30)  # a worker that lived on would hold the pipes open
+    assert run.returncode and b"Traceback" not in errors
+    assert number == signal.SIGKILL or not out.exists()
+
+
+def test_a_killed_worker_is_named_as_the_cause(vcf, terms, tmp_path):
+    options = ["--hpo", terms, "--out", tmp_path / "out", "--threads", 2]
+    done = finished(sys.executable, "-c", KILLED_WORKER, "rank", vcf, *options)
+    assert done.returncode == 1 and "killed" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_closed_output_is_no_fault():
+    done = finished("sh", "-c", '"$0" --version >&-', PHENOSIEVE)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -58,3 +58,11 @@ def test_a_record_with_a_wrong_number_of_samples_is_not_skipped(tmp_path, damage
     at = data.index(struct.pack("<Iii", 0, 999 + damaged, 1)) + 20
     with pytest.raises(InputError, match="damaged"):
         positions(tmp_path, data[:at] + b"\2" + data[at + 1 :])
+
+
+def test_records_of_many_alleles_share_a_block(tmp_path, monkeypatch):
+    monkeypatch.setattr("phenosieve.vcf.bcf_bounds.BLOCK_BYTES", 1 << 21)
+    many = ",".join("".join(bases) for bases in itertools.product("ACGT", repeat=4))
+    store = FolderStore(tmp_path)
+    store.write("in.bcf", bcf([record(("1", pos, "A", many)) for pos in range(1, 30)]))
+    assert [len(block.scan) for block in open_vcf(store, "in.bcf").blocks(store)] == [29]

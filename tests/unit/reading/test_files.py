@@ -3,12 +3,15 @@
 import bz2
 import gzip
 import lzma
+import re
 from pathlib import Path
 
 import pytest
 
 from phenosieve.errors import InputError
+from phenosieve.store import FolderStore
 from phenosieve.vcf import limits
+from phenosieve.vcf.file import open_vcf
 from phenosieve.vcf.packing import BGZF_END
 from tests.support.vcfs import FIRST, PACKINGS, SECOND, bgzf, packed, read, read37, record, vcf_text
 
@@ -124,6 +127,17 @@ def test_a_block_that_misstates_its_size_is_noticed(exome, stated):
     )
     with pytest.raises(InputError, match="damaged"):
         read(head + tail[:-4] + stated.to_bytes(4, "little") + BGZF_END)
+
+
+@pytest.mark.parametrize("chunks", [2, 5])
+def test_no_chunk_passes_over_a_block_with_a_damaged_header(exome, chunks, tmp_path):
+    store, data = FolderStore(tmp_path), bgzf(exome)
+    store.write("in.vcf.gz", data)
+    file = open_vcf(store, "in.vcf.gz")
+    for block in list(re.finditer(re.escape(BGZF_END[:16]), data))[1:-1]:
+        store.write("in.vcf.gz", data[: block.start()] + b"\0" + data[block.start() + 1 :])
+        with pytest.raises(InputError, match="damaged"):
+            [list(file.blocks(store, start, stop)) for start, stop in file.ranges(chunks)]
 
 
 @pytest.mark.parametrize(

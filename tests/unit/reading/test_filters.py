@@ -200,6 +200,7 @@ def test_a_labs_own_frequencies(table):
         ("16\t72050942\tG\tA\t0.3\n", "columns chrom, pos"),
         ("chrom,pos,ref,alt\n16,72050942,G,A\n", "gives no frequency"),
         ("chrom,pos,ref,alt,af\n16,72050942,G,A,30\n", "from 0 to 1"),
+        (b"BCF\2\2" + vcf_text([]).encode(), "is a BCF"),
     ],
 )
 def test_a_bad_frequency_table_is_refused(table, cause):
