@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 T = TypeVar("T")
 Strings = NDArray[np.object_]
 Rows = NDArray[np.integer] | NDArray[np.bool_] | slice
+_SLAB_ROWS = 20_000
 _NPY_PREAMBLE = 10  # the magic string, the version and the length of the header
 
 
@@ -56,6 +57,11 @@ def spans(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[
     """All of `range(start, start + length)`, one after another."""
     offsets = offsets_of(lengths)
     return np.asarray(np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1]))
+
+
+def slabs(count: int) -> list[slice]:
+    """That many rows in parts, for work that makes several Python objects of each."""
+    return [slice(start, start + _SLAB_ROWS) for start in range(0, count, _SLAB_ROWS)]
 
 
 def distinct(values: NDArray[Any]) -> NDArray[Any]:

@@ -1,6 +1,8 @@
 """Records what cases use on the local stack, for infra/cost.py.
 
 python -m tests.load.measure_usage BUNDLE NAME=VCF [NAME=VCF ...]
+
+A case named `all` is ranked with `--regions all`.
 """
 
 import sys
@@ -28,7 +30,7 @@ def as_call(usage, chunk_bytes):
 
 def measure(cloud, name, vcf, is_cold):
     calls_before, ended_before = len(cloud.usage()), len(cloud.notifications.all())
-    cloud.drop(f"{name}-{is_cold}", vcf.read_bytes())
+    cloud.drop(f"{name}-{is_cold}", vcf.read_bytes(), regions="all" if name == "all" else "coding")
     [ended] = eventually(lambda: cloud.notifications.all()[ended_before:], 1800)
     assert ended["status"] == "succeeded", cloud.client.job(ended["job"]).error
     listed = workflows().list_executions

@@ -21,6 +21,7 @@ from phenosieve.variants.reasons import CODES, DESCRIPTIONS, Reason
 from phenosieve.vcf.limits import MAX_CANDIDATES
 from phenosieve.vcf.packing import file_error
 
+_MEMORY_A_STORED_BYTE = 4.5  # at the peak of score or merge
 _WORTH_A_WARNING = (
     Reason.UNKNOWN_CONTIG,
     Reason.PAST_CONTIG_END,
@@ -91,9 +92,15 @@ def load_gathered(store: Store) -> Gathered:
 
 
 def _ledgers(space: Workspace, plan: Plan) -> list[Ledger]:
-    ledgers, rows = [], 0
+    ledgers, rows, stored = [], 0, 0
     for chunk in range(len(plan.chunks)):
-        ledgers.append(unpack(Ledger, space.work.read(chunk_key(chunk))))
+        data = space.work.read(chunk_key(chunk))
+        if (stored := stored + len(data)) * _MEMORY_A_STORED_BYTE > space.memory_bytes:
+            raise InputError(
+                f"More variants pass the filters than fit in {space.memory_bytes / 2**20:,.0f} MB: "
+                "use a bundle with genome-wide frequencies, or a gene panel."
+            )
+        ledgers.append(unpack(Ledger, data))
         if (rows := rows + len(ledgers[-1].candidates)) > MAX_CANDIDATES:
             raise InputError(
                 f"Over {MAX_CANDIDATES:,} variants pass the filters, the limit: "
@@ -111,8 +118,8 @@ def _without_repeats(candidates: Candidates) -> tuple[Candidates, NDArray[np.int
     new_row = new_allele | (np.diff(candidates.effects.gene[order], prepend=-1) != 0)
     starts = np.flatnonzero(new_row)
     chosen, sizes = order[starts], np.diff(starts, append=len(order))
-    if (sizes > 1).any():
-        preference = _preference(candidates)
+    if len(repeated := order[np.repeat(sizes > 1, sizes)]):
+        preference = dict(zip(repeated.tolist(), _preference(candidates[repeated]), strict=True))
         for group in np.flatnonzero(sizes > 1).tolist():
             chosen[group] = min(
                 order[starts[group] : starts[group] + sizes[group]].tolist(), key=preference.__getitem__

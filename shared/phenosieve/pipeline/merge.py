@@ -25,6 +25,7 @@ from phenosieve.scoring.acmg import classify
 from phenosieve.scoring.model import Hypotheses, Scores, load_model
 from phenosieve.variants.reasons import Reason
 
+_MOST_HELD_TWICE = 500_000  # candidates, of which the worker that writes the tables reads its own copy
 STARTER = "starter"
 _STARTER_NOTE = (
     "The starter bundle knows few allele frequencies. "
@@ -42,6 +43,9 @@ def merge(
     space: Workspace, plan: Plan, gathered: Gathered | None = None, pool: Executor | None = None
 ) -> Result:
     """With a `pool`, the tables and the report are written there meanwhile."""
+
+    if gathered and len(gathered.candidates) > _MOST_HELD_TWICE:
+        pool = None
 
     def begun(write: Callable[..., None], *inputs: object) -> Callable[[], None]:
         return pool.submit(write, space, *inputs).result if pool else partial(write, space, *inputs)

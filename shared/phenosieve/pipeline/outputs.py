@@ -6,7 +6,6 @@ from phenosieve.pipeline.workspace import Workspace
 from phenosieve.results.files import GATHERED_KEY, GENES_FILE, REPORT_FILE, VARIANTS_FILE
 from phenosieve.results.model import Result
 from phenosieve.results.ranked_vcf import ranked_vcf
-from phenosieve.results.ranking import RankedGenes, RankedVariants
 from phenosieve.results.tsv import genes_tsv, variants_tsv
 
 
@@ -24,8 +23,9 @@ def write_tables(space: Workspace, plan: Plan, ranking: Ranking | None) -> None:
 
 
 def write_ranked_vcf(space: Workspace, plan: Plan, ranking: Ranking) -> None:
-    files = _ranked_vcf(plan, ranking.genes, ranking.calling.variants) if ranking.calling else ranked_vcf()
-    for name, data in files.items():
+    variants = ranking.calling.variants if ranking.calling else None
+    headers, samples = [vcf.header for vcf in plan.vcfs], plan.case.family.samples if plan.vcfs else []
+    for name, data in ranked_vcf(headers, samples, ranking.genes, variants).items():
         space.results.write(name, data)
 
 
@@ -33,16 +33,3 @@ def write_report(space: Workspace, result: Result) -> None:
     from phenosieve.results.report import render_report  # Jinja loads only in the process that renders
 
     space.results.write(REPORT_FILE, render_report(result))
-
-
-def _ranked_vcf(plan: Plan, genes: RankedGenes, variants: RankedVariants) -> dict[str, bytes]:
-    of_gene = genes[variants.rank - 1]
-    return ranked_vcf(
-        [vcf.header for vcf in plan.vcfs],
-        plan.case.family.samples,
-        variants.candidates,
-        variants.rank,
-        of_gene.symbol.tolist(),
-        of_gene.score,
-        variants.contributing,
-    )

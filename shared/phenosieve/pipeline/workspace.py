@@ -1,5 +1,6 @@
 """The ports that a job's stages work through."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -16,3 +17,4 @@ class Workspace:
     results: Store
     open_bundle: Callable[[Assembly | None], Bundle]  # None when any assembly will do
     open_ic_tables: Callable[[Bundle], ICTables] = BundleICTables
+    memory_bytes: float = math.inf  # where a stage is given only so much

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve import __version__
-from phenosieve.columns import Ragged, Strings, strings
+from phenosieve.columns import Ragged, Strings, slabs, strings
 from phenosieve.results.files import RANKED_VCF_FILE
-from phenosieve.results.tabix import indexed_bgzf
-from phenosieve.variants.candidates import Candidates, Sites
-from phenosieve.vcf.header import FIRST_SAMPLE, SITE_COLUMNS, Header
+from phenosieve.results.ranking import RankedGenes, RankedVariants
+from phenosieve.results.tabix import indexed_bgzf, packed_run
+from phenosieve.variants.candidates import Candidates
+from phenosieve.vcf.header import SITE_COLUMNS, Header
 from phenosieve.vcf.records import fields_of
 
 INDEX_FILE = f"{RANKED_VCF_FILE}.tbi"
@@ -37,34 +38,31 @@ _UNDECLARED = {
     "FORMAT": {"GT": ("1", "String"), "DP": ("1", "Integer"), "AD": (".", "Integer"), "GQ": ("1", "Float")},
 }
 _FILTER, _INFO, _FORMAT = 6, 7, 8
+_Used = dict[str, set[str]]  # the names that the records have in FILTER, INFO and FORMAT
 
 
 def ranked_vcf(
-    headers: Sequence[Header] = (),
-    samples: Sequence[str] = (),
-    candidates: Candidates | None = None,
-    rank: NDArray[np.integer] | Sequence[int] = (),
-    gene: Sequence[str] = (),
-    score: NDArray[np.floating] | Sequence[float] = (),
-    contributing: NDArray[np.bool_] | Sequence[bool] = (),
+    headers: Sequence[Header], samples: Sequence[str], genes: RankedGenes, variants: RankedVariants | None
 ) -> dict[str, bytes]:
-    """The last four run along `candidates`. With no arguments it gives a VCF without records."""
-    fields = np.empty((0, FIRST_SAMPLE), dtype=object)
+    used: _Used = {"FILTER": set(), "INFO": set(), "FORMAT": set()}
+    contigs: list[tuple[str, int]] = []
+    runs = []
     first = last = np.zeros(0, dtype=np.int32)
-    ours: list[str] = []
-    if candidates is not None and len(candidates):
-        records = _rows_by_record(candidates, np.asarray(rank))
+    if variants is not None and len(variants):
+        candidates, sites = variants.candidates, variants.candidates.sites
+        records = _rows_by_record(candidates, variants.rank)
         leading = records.values[records.offsets[:-1]]
-        fields = _fields(candidates.sites[leading], candidates.alleles.contig[leading])
-        first, last = candidates.sites.pos[leading], _last_positions(candidates, records)
-        columns = (rank, gene, score, candidates.sites.alt_number, np.asarray(contributing, dtype=np.uint8))
-        ours = _our_info(records, *(np.asarray(column)[records.values] for column in columns))
-    contigs = list(Counter(fields[:, 0].tolist()).items())
-    header = "\n".join(_header_lines(headers, samples, [name for name, _ in contigs], fields)) + "\n"
-    infos = zip(fields[:, _INFO].tolist(), ours, strict=True)
-    fields[:, _INFO] = [own if info in ("", ".") else f"{info};{own}" for info, own in infos]
-    lines = [f"{line}\n".encode() for line in map("\t".join, zip(*fields.T.tolist(), strict=True))]
-    files = indexed_bgzf(header.encode(), lines, contigs, first, last)
+        first, last = sites.pos[leading], _last_positions(candidates, records)
+        chrom, line = _contig_names(candidates, leading), sites.line[leading]
+        contigs, numbers = list(Counter(chrom.tolist()).items()), np.arange(len(records))
+        for slab in slabs(len(records)):
+            fields = _fields(chrom[slab], line[slab])
+            used["FILTER"] |= _names(fields[:, _FILTER].tolist(), ";")
+            used["INFO"] |= _info_keys(fields[:, _INFO].tolist())
+            used["FORMAT"] |= _names(fields[:, _FORMAT].tolist(), ":")
+            runs.append(packed_run(_lines(fields, _our_info(records.take(numbers[slab]), genes, variants))))
+    header = "\n".join(_header_lines(headers, samples, [name for name, _ in contigs], used)) + "\n"
+    files = indexed_bgzf(header.encode(), runs, contigs, first, last)
     return dict(zip((RANKED_VCF_FILE, INDEX_FILE), files, strict=True))
 
 
@@ -83,20 +81,36 @@ def _last_positions(candidates: Candidates, records: Ragged) -> NDArray[np.int32
     return records.reduce(np.maximum, np.maximum(written, candidates.alleles.end)[records.values])
 
 
-def _fields(sites: Sites, contig: NDArray[np.uint8]) -> Strings:
-    fields = fields_of(sites.line.tolist())
-    # Two VCFs may spell one contig in two ways, and an index allows one: the earlier file's.
-    order = np.argsort(sites.source, kind="stable")
+def _contig_names(candidates: Candidates, rows: NDArray[np.int32]) -> Strings:
+    """Two VCFs may spell one contig in two ways, and an index allows one: the earlier file's."""
+    contig, order = candidates.alleles.contig[rows], np.argsort(candidates.sites.source[rows], kind="stable")
     present, first = np.unique(contig[order], return_index=True)
-    fields[:, 0] = strings(map(str.strip, fields[order[first], 0]))[np.searchsorted(present, contig)]
+    names = fields_of(candidates.sites.line[rows[order[first]]].tolist())[:, 0]
+    return strings(map(str.strip, names))[np.searchsorted(present, contig)]
+
+
+def _fields(chrom: Strings, lines: Strings) -> Strings:
+    fields = fields_of(lines.tolist())
+    fields[:, 0] = chrom
     infos = "\n".join(fields[:, _INFO].tolist())
     if "PHENOSIEVE_" in infos:
         fields[:, _INFO] = _EARLIER_RANKING.sub("", infos).split("\n")
     return fields
 
 
-def _our_info(records: Ragged, *columns: NDArray[Any]) -> list[str]:
-    """`columns` run along the records' rows, in the order of `_OUR_FIELDS`."""
+def _lines(fields: Strings, ours: list[str]) -> list[bytes]:
+    columns = fields.T.tolist()
+    infos = zip(columns[_INFO], ours, strict=True)
+    columns[_INFO] = [own if info in ("", ".") else f"{info};{own}" for info, own in infos]
+    return [f"{line}\n".encode() for line in map("\t".join, zip(*columns, strict=True))]
+
+
+def _our_info(records: Ragged, genes: RankedGenes, variants: RankedVariants) -> list[str]:
+    rank, alt = variants.rank[records.values], variants.candidates.sites.alt_number[records.values]
+    contributing = variants.contributing[records.values].astype(np.uint8)
+    symbol = genes.symbol[rank - 1].astype(str)
+    # In the order of `_OUR_FIELDS`.
+    columns: tuple[NDArray[Any], ...] = (rank, symbol, genes.score[rank - 1], alt, contributing)
     shared = np.flatnonzero(records.lengths() > 1)
     bounds = list(zip(records.offsets[shared].tolist(), records.offsets[shared + 1].tolist(), strict=True))
     joined = []
@@ -111,7 +125,7 @@ def _our_info(records: Ragged, *columns: NDArray[Any]) -> list[str]:
 
 
 def _header_lines(
-    headers: Sequence[Header], samples: Sequence[str], contigs: list[str], records: Strings
+    headers: Sequence[Header], samples: Sequence[str], contigs: list[str], used: _Used
 ) -> Iterator[str]:
     """Only definitions are carried over, and each is written anew: an input's header may be malformed."""
     yield "##fileformat=VCFv4.2"
@@ -120,21 +134,20 @@ def _header_lines(
     for name in contigs:
         length = declared.get(name, {}).get("length", "")
         yield f"##contig=<ID={name},length={length}>" if length.isdecimal() else f"##contig=<ID={name}>"
-    yield from _definitions("FILTER", _names(records[:, _FILTER].tolist(), ";"), headers)
-    yield from _definitions("INFO", _info_keys(records[:, _INFO].tolist(), headers), headers)
+    yield from _definitions("FILTER", used["FILTER"], headers)
+    stated = _names((key for header in headers for key in header.declared("INFO")), ";")
+    yield from _definitions("INFO", (used["INFO"] | stated) - _OUR_FIELDS.keys(), headers)
     for key, (kind, description) in _OUR_FIELDS.items():
         yield f'##INFO=<ID={key},Number=.,Type={kind},Description="{description}">'
-    yield from _definitions("FORMAT", _names(records[:, _FORMAT].tolist(), ":"), headers)
+    yield from _definitions("FORMAT", used["FORMAT"], headers)
     yield "\t".join((*SITE_COLUMNS, "FORMAT", *samples) if samples else SITE_COLUMNS)
 
 
-def _info_keys(infos: list[str], headers: Sequence[Header]) -> set[str]:
-    """Those declared and those used. Of INFO columns that differ only in their numbers, one is looked at."""
+def _info_keys(infos: list[str]) -> set[str]:
+    """Of INFO columns that differ only in their numbers, one is looked at."""
     shapes = "\n".join(infos).encode().translate(None, b"0123456789.-").split(b"\n")
-    used = (_INFO_VALUE.sub("", info) for info in dict(zip(shapes, infos, strict=False)).values())
-    return (
-        _names([*used, *(key for header in headers for key in header.declared("INFO"))], ";")
-        - _OUR_FIELDS.keys()
+    return _names(
+        (_INFO_VALUE.sub("", info) for info in dict(zip(shapes, infos, strict=False)).values()), ";"
     )
 
 

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from isal import isal_zlib
@@ -17,17 +18,30 @@ _LAST_POSITION = (1 << 29) - 1
 _VCF_PRESET = struct.pack("<6i", 2, 1, 2, 0, ord("#"), 0)
 
 
+class Run(NamedTuple):
+    """Lines in BGZF blocks of their own."""
+
+    data: bytes
+    starts: NDArray[np.int64]  # each line's virtual offset, counted from the first block
+
+
+def packed_run(lines: Sequence[bytes]) -> Run:
+    blocks = _blocks(b"".join(lines))
+    block, within = np.divmod(offsets_of(list(map(len, lines)))[:-1], _BLOCK_BYTES)
+    return Run(b"".join(blocks), offsets_of(list(map(len, blocks)))[block] << 16 | within)
+
+
 def indexed_bgzf(
     header: bytes,
-    records: Sequence[bytes],
+    records: Sequence[Run],
     contigs: Sequence[tuple[str, int]],
     first: NDArray[np.integer],
     last: NDArray[np.integer],
 ) -> tuple[bytes, bytes]:
     """The file and its `.tbi`. `contigs` gives each name, in order, with its number of records."""
-    blocks = _blocks(header + b"".join(records))
-    block, within = np.divmod(offsets_of(list(map(len, records))) + len(header), _BLOCK_BYTES)
-    virtual = offsets_of(list(map(len, blocks)))[block] << 16 | within
+    parts = [packed_run([header]).data, *(run.data for run in records)]
+    ends = np.cumsum(list(map(len, parts))) << 16
+    virtual = np.concatenate([*(at + run.starts for at, run in zip(ends, records, strict=False)), ends[-1:]])
     names = b"".join(name.encode() + b"\0" for name, _ in contigs)
     index = [b"TBI\1", struct.pack("<i", len(contigs)), _VCF_PRESET, struct.pack("<i", len(names)), names]
     low, high = (
@@ -38,7 +52,7 @@ def indexed_bgzf(
         rows = slice(start, start := start + count)
         offsets = virtual[rows.start : rows.stop + 1]
         index += [_bins(low[rows], high[rows], offsets), _windows(high[rows], offsets)]
-    return b"".join((*blocks, BGZF_END)), b"".join((*_blocks(b"".join(index)), BGZF_END))
+    return b"".join((*parts, BGZF_END)), b"".join((*_blocks(b"".join(index)), BGZF_END))
 
 
 def _blocks(data: bytes) -> list[bytes]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Texts, distinct, strings
+from phenosieve.columns import Texts, distinct, slabs, strings
 from phenosieve.genes import genes_of
 from phenosieve.phenotype.diseases import diseases_of
 from phenosieve.results.ranking import SCORE_DIGITS, RankedGenes, RankedVariants
@@ -32,8 +32,11 @@ def as_text(cell: str) -> str:
 
 
 def tsv(columns: Mapping[str, Iterable[str]]) -> bytes:
-    rows = map("\t".join, zip(*columns.values(), strict=True))
-    return "\n".join(("\t".join(columns), *rows, "")).encode()
+    return _lines([name] for name in columns) + _lines(columns.values())
+
+
+def _lines(columns: Iterable[Iterable[str]]) -> bytes:
+    return "\n".join((*map("\t".join, zip(*columns, strict=True)), "")).encode()
 
 
 def genes_tsv(bundle: Bundle, genes: RankedGenes) -> bytes:
@@ -55,11 +58,15 @@ def genes_tsv(bundle: Bundle, genes: RankedGenes) -> bytes:
 
 
 def variants_tsv(bundle: Bundle, genes: RankedGenes, variants: RankedVariants | None) -> bytes:
-    if variants is None:
-        return tsv(dict.fromkeys(_VARIANT_COLUMNS, ()))
+    parts = () if variants is None else (variants[slab] for slab in slabs(len(variants)))
+    titles = tsv(dict.fromkeys(_VARIANT_COLUMNS, ()))
+    return b"".join((titles, *(_lines(_variant_cells(bundle, genes, part)) for part in parts)))
+
+
+def _variant_cells(bundle: Bundle, genes: RankedGenes, variants: RankedVariants) -> list[Iterable[str]]:
     found, transcripts = variants.candidates, transcripts_of(bundle)
     sites, effects, evidence = found.sites, found.effects, found.evidence
-    cells: list[Iterable[str]] = [
+    return [
         _numbers(variants.rank),
         genes.symbol[variants.rank - 1],
         _each_once(sites.chrom.tolist(), as_text),
@@ -78,7 +85,6 @@ def variants_tsv(bundle: Bundle, genes: RankedGenes, variants: RankedVariants | 
         _each_once(evidence.clinvar.tolist(), clinvar_name),
         _each_once(found.flags.tolist(), lambda flags: "&".join(flag_names(flags))),
     ]
-    return tsv(dict(zip(_VARIANT_COLUMNS, cells, strict=True)))
 
 
 def _texts_at(texts: Texts, rows: NDArray[np.int32]) -> list[str]:

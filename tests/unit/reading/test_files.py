@@ -4,16 +4,33 @@ import bz2
 import gzip
 import lzma
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from phenosieve.case.request import CaseRequest
 from phenosieve.errors import InputError
+from phenosieve.pipeline.annotate import annotate
+from phenosieve.pipeline.gather import gather
+from phenosieve.pipeline.split import split
 from phenosieve.store import FolderStore
 from phenosieve.vcf import limits
 from phenosieve.vcf.file import open_vcf
 from phenosieve.vcf.packing import BGZF_END
-from tests.support.vcfs import FIRST, PACKINGS, SECOND, bgzf, packed, read, read37, record, vcf_text
+from tests.support.vcfs import (
+    FIRST,
+    MILLER_TERMS,
+    PACKINGS,
+    SECOND,
+    bgzf,
+    packed,
+    read,
+    read37,
+    record,
+    vcf_text,
+    workspace,
+)
 
 CLEAN = vcf_text([record(FIRST, "0/1:9,8", "GT:AD"), record(SECOND, "0/1:7,6", "GT:AD")])
 
@@ -175,3 +192,12 @@ def test_nothing_left_is_a_valid_result_with_its_counts():
     assert read37([], chunks=3).gathered.counts.records_read == 0
     reading = read37([record(("1", 5000, "A", "C"))], chunks=3)
     assert (reading.sites, reading.removed) == ([], {"outside_regions": 1})
+
+
+def test_candidates_that_would_outgrow_a_functions_memory_are_refused(miller_vcf, tmp_path):
+    space = workspace(tmp_path)
+    plan = split(space, CaseRequest(vcf=[str(miller_vcf)], hpo=MILLER_TERMS))
+    annotate(space, plan, 0)
+    assert len(gather(replace(space, memory_bytes=64 << 20), plan).candidates)
+    with pytest.raises(InputError, match="fit in 1 MB"):
+        gather(replace(space, memory_bytes=1 << 20), plan)

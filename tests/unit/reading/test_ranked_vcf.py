@@ -1,4 +1,5 @@
 import csv
+import gzip
 import shutil
 import subprocess
 
@@ -33,6 +34,17 @@ def test_every_candidate_is_found_through_the_index(tmp_path, miller_vcf):
         found = reader(f"{row['chrom']}:{row['pos']}-{row['pos']}")
         assert row["gene"] in ",".join(variant.INFO["PHENOSIEVE_GENE"] for variant in found).split(",")
     assert_valid(path)
+
+
+def test_files_written_in_many_slabs_hold_the_same(tmp_path, miller_vcf, monkeypatch):
+    whole = ranked(tmp_path / "whole", miller_vcf)
+    monkeypatch.setattr("phenosieve.columns._SLAB_ROWS", 37)
+    parts = ranked(tmp_path / "parts", miller_vcf)
+    assert gzip.decompress(parts.read_bytes()) == gzip.decompress(whole.read_bytes())
+    assert len({path.with_name("variants.tsv").read_text() for path in (whole, parts)}) == 1
+    records, reader = list(cyvcf2.VCF(str(whole))), cyvcf2.VCF(str(parts))
+    assert len(records) > 370
+    assert all(str(one) in map(str, reader(f"{one.CHROM}:{one.POS}-{one.POS}")) for one in records)
 
 
 def test_two_careless_files_give_one_valid_one_that_can_be_ranked_again(tmp_path):

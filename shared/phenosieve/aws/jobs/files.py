@@ -1,6 +1,7 @@
 """Where a job's files are in the data bucket."""
 
 import hashlib
+import os
 from dataclasses import dataclass
 from functools import partial
 
@@ -60,6 +61,7 @@ def job_workspace(stack: Stack, record: JobRecord) -> Workspace:
         files.results,
         partial(open_published, stack.reference_bucket, record.bundles),
         partial(DynamoICTables, stack.ic_table),
+        float(os.environ.get("AWS_LAMBDA_FUNCTION_MEMORY_SIZE", "inf")) * 2**20,
     )
 
 
