@@ -392,7 +392,6 @@ Resources:
     Metadata: {SkipBuild: true}
     Properties:
       CodeUri: functions/score
-      MemorySize: 3008  # it holds all of a genome's candidates; the most that a new account allows
       Timeout: 900
       Policies: [!Ref TrackJobs, !Ref UseWorkFiles, !Ref ReadReference]
       EphemeralStorage: {Size: 4096}
@@ -402,7 +401,6 @@ Resources:
     Metadata: {SkipBuild: true}
     Properties:
       CodeUri: functions/merge
-      MemorySize: 3008
       Timeout: 900
       Policies:
         - !Ref TrackJobs

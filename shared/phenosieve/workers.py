@@ -64,9 +64,14 @@ def worker_pool(workers: int, apart: bool = False) -> Iterator[Executor]:
 def _follow_parent() -> None:
     """A worker ends when its parent does, and leaves it to the parent to speak of a Ctrl-C."""
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, lambda *_: sys.exit(1))
+        signal.signal(signal.SIGINT, _end_quietly)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+
+
+def _end_quietly(*_: object) -> None:
+    sys.unraisablehook = lambda _: None  # or an exit from within a finaliser is printed
+    sys.exit(1)
 
 
 def on_all_cores(work: Callable[[Item], Made], items: Sequence[Item]) -> Iterator[Made]:

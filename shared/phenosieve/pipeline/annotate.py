@@ -11,6 +11,7 @@ from phenosieve.memory import reuse_freed_memory
 from phenosieve.pipeline import mitochondrion
 from phenosieve.pipeline.ledger import Ledger, Removals, Total, chunk_key, count_reasons
 from phenosieve.pipeline.plan import LAB_TABLE_KEY, Plan
+from phenosieve.pipeline.room import Room
 from phenosieve.pipeline.screen import Screen
 from phenosieve.pipeline.sieve import Sieve, Sifted
 from phenosieve.pipeline.territory import coding_territory
@@ -70,6 +71,7 @@ class _Reader:
         self._doubts_mitochondrion = mitochondrion.is_in_doubt(self._bundle.info.assembly, self._file.header)
         self._batch_bytes = max(_BATCH_BYTES // peers, _BATCH_BYTES // 8)
         self._ledgers: list[Ledger] = []
+        self._room = Room(space.memory_bytes)
         self._start_batch()
 
     def add(self, block: Block) -> None:
@@ -110,6 +112,7 @@ class _Reader:
 
     def _end_batch(self) -> None:
         sifted = self._sieve.sift(self._file.as_text(self._passed, self._sieve.columns))
+        self._room.admit(sifted.candidates)
         self._totals[[Total.CALLS_READ, Total.CALLS_WITH_GENOTYPE]] = (
             sifted.calls_read,
             sifted.calls_with_genotype,

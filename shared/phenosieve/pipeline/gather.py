@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.columns import array_table, pack, unpack
-from phenosieve.errors import InputError
 from phenosieve.genome import MT
 from phenosieve.inheritance.checks import Tally
 from phenosieve.pipeline.ledger import Ledger, Removals, Total, chunk_key
 from phenosieve.pipeline.mitochondrion import bases_refute_rcrs
 from phenosieve.pipeline.plan import Plan
+from phenosieve.pipeline.room import Room
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.results.files import GATHERED_KEY
 from phenosieve.results.model import Counts
@@ -18,10 +18,8 @@ from phenosieve.variants.alleles import Alleles, Kind
 from phenosieve.variants.candidates import WEAK_CALL, Candidates
 from phenosieve.variants.keys import allele_keys
 from phenosieve.variants.reasons import CODES, DESCRIPTIONS, Reason
-from phenosieve.vcf.limits import MAX_CANDIDATES
 from phenosieve.vcf.packing import file_error
 
-_MEMORY_A_STORED_BYTE = 4.5  # at the peak of score or merge
 _WORTH_A_WARNING = (
     Reason.UNKNOWN_CONTIG,
     Reason.PAST_CONTIG_END,
@@ -92,20 +90,12 @@ def load_gathered(store: Store) -> Gathered:
 
 
 def _ledgers(space: Workspace, plan: Plan) -> list[Ledger]:
-    ledgers, rows, stored = [], 0, 0
+    ledgers, room = [], Room(space.memory_bytes)
     for chunk in range(len(plan.chunks)):
         data = space.work.read(chunk_key(chunk))
-        if (stored := stored + len(data)) * _MEMORY_A_STORED_BYTE > space.memory_bytes:
-            raise InputError(
-                f"More variants pass the filters than fit in {space.memory_bytes / 2**20:,.0f} MB: "
-                "use a bundle with genome-wide frequencies, or a gene panel."
-            )
+        room.add(stored_bytes=len(data))  # before it is unpacked, which may be too much already
         ledgers.append(unpack(Ledger, data))
-        if (rows := rows + len(ledgers[-1].candidates)) > MAX_CANDIDATES:
-            raise InputError(
-                f"Over {MAX_CANDIDATES:,} variants pass the filters, the limit: "
-                "use a bundle with genome-wide frequencies."
-            )
+        room.add(rows=len(ledgers[-1].candidates))
     return ledgers
 
 

@@ -5,6 +5,7 @@ import gzip
 import lzma
 import re
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -199,5 +200,6 @@ def test_candidates_that_would_outgrow_a_functions_memory_are_refused(miller_vcf
     plan = split(space, CaseRequest(vcf=[str(miller_vcf)], hpo=MILLER_TERMS))
     annotate(space, plan, 0)
     assert len(gather(replace(space, memory_bytes=64 << 20), plan).candidates)
-    with pytest.raises(InputError, match="fit in 1 MB"):
-        gather(replace(space, memory_bytes=1 << 20), plan)
+    for stage in (gather, partial(annotate, chunk=0)):
+        with pytest.raises(InputError, match="fit in 1 MB"):
+            stage(replace(space, memory_bytes=1 << 20), plan)
