@@ -36,7 +36,10 @@ def rerank(page, term):
     page.get_by_label(f"{term} excluded").wait_for()
     wall, cpu = time.perf_counter(), time.process_time()
     page.click("#rank")
-    page.frame_locator("iframe").locator(".chips").get_by_text(term).wait_for()
+    shown = page.frame_locator("iframe").locator(".chips").get_by_text(term)
+    while not shown.count():  # `wait_for` comes to look only every half second
+        assert time.perf_counter() - wall < 30
+        page.wait_for_timeout(20)
     return time.perf_counter() - wall, time.process_time() - cpu
 
 
