@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 T = TypeVar("T")
 Strings = NDArray[np.object_]
 Rows = NDArray[np.integer] | NDArray[np.bool_] | slice
-_SLAB_ROWS = 20_000
+_ASCII = 128
+_SLAB_ROWS, _SLAB_BYTES = 20_000, 8 << 20
 _NPY_PREAMBLE = 10  # the magic string, the version and the length of the header
 
 
@@ -59,9 +60,10 @@ def spans(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[
     return np.asarray(np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1]))
 
 
-def slabs(count: int) -> list[slice]:
-    """That many rows in parts, for work that makes several Python objects of each."""
-    return [slice(start, start + _SLAB_ROWS) for start in range(0, count, _SLAB_ROWS)]
+def slabs(count: int, row_bytes: float = 0) -> list[slice]:
+    """That many rows in parts, for work that makes several Python objects or copies of each."""
+    rows = max(int(min(_SLAB_ROWS, _SLAB_BYTES / (row_bytes or 1))), 1)
+    return [slice(start, start + rows) for start in range(0, count, rows)]
 
 
 def distinct(values: NDArray[Any]) -> NDArray[Any]:
@@ -149,11 +151,11 @@ class Texts:
         return Texts(offsets_of(lengths), self.utf8[spans(self.offsets[rows], lengths)]).tolist()
 
     def tolist(self) -> list[str]:
-        blob, bounds = self.utf8.tobytes(), pairwise(self.offsets.tolist())
-        if blob.isascii():
-            text = blob.decode()
+        blob, bounds = self.utf8.data, pairwise(self.offsets.tolist())
+        if self.utf8.max(initial=0) < _ASCII:
+            text = str(blob, "ascii")
             return [text[start:stop] for start, stop in bounds]
-        return [blob[start:stop].decode() for start, stop in bounds]
+        return [str(blob[start:stop], "utf-8") for start, stop in bounds]
 
 
 @array_table

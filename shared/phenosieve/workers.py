@@ -1,8 +1,6 @@
 """A pool of workers on this machine."""
 
-import ctypes
 import os
-import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +12,7 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 Made = TypeVar("Made")
 
-_PR_SET_PDEATHSIG = 1
+WORKER_KILLED = "A worker process was killed, most likely for lack of memory."
 _inherited: ContextVar[Callable[[int], Any]] = ContextVar("inherited")
 _cores_allowed: ContextVar[int | None] = ContextVar("cores", default=None)
 
@@ -45,33 +43,19 @@ def worker_pool(workers: int, apart: bool = False) -> Iterator[Executor]:
     The caller collects every result inside the block.
     A single worker is a thread too, unless it is to run `apart`, beside work of the caller's own.
     """
-    pool: Executor
     if (workers > 1 or apart) and can_fork():
-        from concurrent.futures import ProcessPoolExecutor
-        from multiprocessing import get_context
+        from phenosieve.forked_pool import ForkedPool
 
-        pool = ProcessPoolExecutor(workers, get_context("fork"), _follow_parent)
-    else:
-        from concurrent.futures import ThreadPoolExecutor
+        with ForkedPool(workers) as forked:
+            yield forked
+        return
+    from concurrent.futures import ThreadPoolExecutor
 
-        pool = ThreadPoolExecutor(workers)
+    threads = ThreadPoolExecutor(workers)
     try:
-        yield pool
+        yield threads
     finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _follow_parent() -> None:
-    """A worker ends when its parent does, and leaves it to the parent to speak of a Ctrl-C."""
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, _end_quietly)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
-
-
-def _end_quietly(*_: object) -> None:
-    sys.unraisablehook = lambda _: None  # or an exit from within a finaliser is printed
-    sys.exit(1)
+        threads.shutdown(cancel_futures=True)
 
 
 def on_all_cores(work: Callable[[Item], Made], items: Sequence[Item]) -> Iterator[Made]:

@@ -83,6 +83,15 @@ def regions_all(inputs):
     yield _memory("`--regions all`", inputs.rank(inputs.genome(), *options, bundle=bundle), 2)
 
 
+def unfiltered(inputs):
+    work, rank = (
+        "`--regions all` without genome-wide frequencies",
+        inputs.rank(inputs.genome(), "--regions", "all"),
+    )
+    yield _against_view(inputs, work, inputs.genome(), None, "--regions", "all")
+    yield _memory("The same", rank, None)
+
+
 def exome(inputs):
     starter = [PHENOSIEVE, "rank", EXAMPLE_VCF, "--hpo", TERMS, "--out", inputs.cache / "out"]
     timed(starter)  # compiles the starter if need be
@@ -152,6 +161,7 @@ ROWS = {
         bcf,
         tables,
         regions_all,
+        unfiltered,
         exome,
         consequences,
         resnik,

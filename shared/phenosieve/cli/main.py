@@ -14,6 +14,7 @@ import click
 
 from phenosieve import __version__
 from phenosieve.errors import InputError
+from phenosieve.workers import WORKER_KILLED
 
 # Each command's module is imported only when it is called.
 _COMMANDS = {
@@ -50,9 +51,7 @@ class Commands(click.Group):
         except InputError as error:
             click.echo(f"Error: {error}", err=True)
         except BrokenExecutor:
-            raise click.ClickException(
-                "A worker process was killed, most likely for lack of memory."
-            ) from None
+            raise click.ClickException(WORKER_KILLED) from None
         except BrokenPipeError:
             raise  # click ends quietly
         except OSError as error:

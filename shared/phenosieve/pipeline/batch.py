@@ -3,7 +3,7 @@
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Executor, Future, as_completed
+from concurrent.futures import BrokenExecutor, Executor, Future, as_completed
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -25,7 +25,7 @@ from phenosieve.results.files import RESULT_FILE
 from phenosieve.results.model import Result
 from phenosieve.results.tsv import as_text, tsv
 from phenosieve.store import FolderStore
-from phenosieve.workers import core_count, worker_pool
+from phenosieve.workers import WORKER_KILLED, core_count, worker_pool
 
 SUMMARY_FILE = "summary.tsv"
 _READ_TOGETHER = 250  # each case holds up to a megabyte of records meanwhile
@@ -50,6 +50,10 @@ class Outcome:
 
     @classmethod
     def failed(cls, case_id: str, error: Exception) -> "Outcome":
+        if isinstance(error, BrokenExecutor):
+            return cls(
+                case_id, "failed", message=f"{WORKER_KILLED} Run the batch again with fewer --threads."
+            )
         message = str(error) if isinstance(error, InputError | OSError) else f"Internal error: {error!r}"
         return cls(case_id, "failed", message=message.replace("\n", " "))
 

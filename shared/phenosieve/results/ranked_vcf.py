@@ -55,7 +55,7 @@ def ranked_vcf(
         first, last = sites.pos[leading], _last_positions(candidates, records)
         chrom, line = _contig_names(candidates, leading), sites.line[leading]
         contigs, numbers = list(Counter(chrom.tolist()).items()), np.arange(len(records))
-        for slab in slabs(len(records)):
+        for slab in slabs(len(records), sum(map(len, line.tolist())) / len(line)):
             fields = _fields(chrom[slab], line[slab])
             used["FILTER"] |= _names(fields[:, _FILTER].tolist(), ";")
             used["INFO"] |= _info_keys(fields[:, _INFO].tolist())

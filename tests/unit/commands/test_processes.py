@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -93,6 +94,21 @@ def test_a_stopped_run_leaves_no_worker_and_no_traceback(vcf, terms, tmp_path, s
         _, errors = run.communicate(timeout=30)  # a worker that lived on would hold the pipes open
     assert run.returncode and b"Traceback" not in errors
     assert number == signal.SIGKILL or not out.exists()
+
+
+@pytest.mark.parametrize("send", [os.kill, os.killpg])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_stopped_batch_starts_no_more_cases_and_clears_up(vcf, terms, tmp_path, send, number):
+    sheet, out = tmp_path / "sheet.tsv", tmp_path / "out"
+    rows = (f"{name}\t{shutil.copy(vcf, tmp_path / f'{name}.vcf')}\n" for name in "abcde")
+    sheet.write_text("id\tvcf\n" + "".join(rows))
+    command = [sys.executable, "-c", STALLED, "batch", sheet, "--hpo", terms, "--out", out, "--threads", "2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, process_group=0) as run:
+        assert run.stdout.readline() == run.stdout.readline() == b"\n"
+        send(run.pid, number)
+        more, errors = run.communicate(timeout=30)
+    assert (run.returncode, more) == (1, b"") and b"Traceback" not in errors
+    assert not list(out.iterdir())
 
 
 def test_a_killed_worker_is_named_as_the_cause(vcf, terms, tmp_path):
