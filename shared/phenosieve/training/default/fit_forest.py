@@ -73,6 +73,6 @@ def _in_levels(features: Matrix) -> Matrix:
     for into, column in zip(binned.T, features.T, strict=True):
         sample = column[::7]
         sample = sample[sample != 0] if np.count_nonzero(sample) else sample
-        levels = np.unique(np.append(np.quantile(sample, np.linspace(0, 1, _LEVELS), method="nearest"), 0))
+        levels = np.unique(np.append(np.quantile(sample, np.linspace(0, 1, _LEVELS), method="nearest"), [0]))
         into[:] = levels[np.searchsorted((levels[1:] + levels[:-1]) / 2, column)]
     return binned

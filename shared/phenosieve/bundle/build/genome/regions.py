@@ -29,7 +29,7 @@ def mark_regions(context: Context) -> None:
     models, ranked = transcripts_of(context.bundle), _ranked_genes(context.bundle)
     owner, start, end = _ranked_spans(models, models.exons_of(np.flatnonzero(ranked[models.gene])))
     ends = along_strand(models.strand[owner], np.array([start, end]))
-    contig = np.append(models.contig[owner], MT)
+    contig = np.append(models.contig[owner], [MT])
     first, last = merged(
         on_axis(contig, np.append(ends.min(axis=0), 1)),
         on_axis(contig, np.append(ends.max(axis=0), CONTIG_LENGTHS[context.writer.assembly][MT])),
