@@ -84,12 +84,9 @@ def regions_all(inputs):
 
 
 def unfiltered(inputs):
-    work, rank = (
-        "`--regions all` without genome-wide frequencies",
-        inputs.rank(inputs.genome(), "--regions", "all"),
-    )
-    yield _against_view(inputs, work, inputs.genome(), None, "--regions", "all")
-    yield _memory("The same", rank, None)
+    work, options = "`--regions all` without genome-wide frequencies", ("--regions", "all")
+    yield _against_view(inputs, work, inputs.genome(), None, *options)
+    yield _memory("The same", inputs.rank(inputs.genome(), *options), None)
 
 
 def exome(inputs):

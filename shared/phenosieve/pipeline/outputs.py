@@ -24,7 +24,7 @@ def write_tables(space: Workspace, plan: Plan, ranking: Ranking | None) -> None:
 
 def write_ranked_vcf(space: Workspace, plan: Plan, ranking: Ranking) -> None:
     variants = ranking.calling.variants if ranking.calling else None
-    headers, samples = [vcf.header for vcf in plan.vcfs], plan.case.family.samples if plan.vcfs else []
+    headers, samples = [vcf.header for vcf in plan.vcfs], plan.case.family.samples
     for name, data in ranked_vcf(headers, samples, ranking.genes, variants).items():
         space.results.write(name, data)
 

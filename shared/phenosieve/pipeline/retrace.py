@@ -29,7 +29,7 @@ from phenosieve.variants.reasons import CODES, REASONS, Reason
 from phenosieve.variants.terms import term_names
 from phenosieve.vcf.lab_table import read_lab_table
 from phenosieve.vcf.records import SplitAlleles
-from phenosieve.workers import worker_pool
+from phenosieve.workers import on_all_cores
 
 _LAST_POSITION = (1 << 31) - 1
 _NOT_ANNOTATED = [CODES[reason] for reason in (Reason.PAST_CONTIG_END, Reason.OTHER_MITOCHONDRION)]
@@ -49,9 +49,8 @@ def retrace(space: Workspace, plan: Plan, asked: Territory, gene: int | None, co
     lab = read_lab_table(space.inputs, table, bundle) if table else None
     for source, file in enumerate(plan.vcfs):
         ranges = file.ranges(min(cores, chunk_count(file.size, "coding", file.packing)))
-        with worker_pool(len(ranges)) as pool:
-            found = pool.map(partial(_records_near, space, plan, source, asked, gene), ranges)
-            records = [record for of_range in found for record in of_range]
+        found = on_all_cores(partial(_records_near, space, plan, source, asked, gene), ranges)
+        records = [record for of_range in found for record in of_range]
         lines, screened = [line for line, _ in records], [reason for _, reason in records]
         sieve = Sieve(bundle, plan.case, file, source, lab)
         split = sieve.split(lines)

@@ -60,13 +60,15 @@ def genes_tsv(bundle: Bundle, genes: RankedGenes) -> bytes:
 def variants_tsv(bundle: Bundle, genes: RankedGenes, variants: RankedVariants | None) -> bytes:
     parts = () if variants is None else (variants[slab] for slab in slabs(len(variants)))
     titles = tsv(dict.fromkeys(_VARIANT_COLUMNS, ()))
-    return b"".join((titles, *(_lines(_variant_cells(bundle, genes, part)) for part in parts)))
+    return b"".join((titles, *(_lines(_variant_columns(bundle, genes, part).values()) for part in parts)))
 
 
-def _variant_cells(bundle: Bundle, genes: RankedGenes, variants: RankedVariants) -> list[Iterable[str]]:
+def _variant_columns(
+    bundle: Bundle, genes: RankedGenes, variants: RankedVariants
+) -> dict[str, Iterable[str]]:
     found, transcripts = variants.candidates, transcripts_of(bundle)
     sites, effects, evidence = found.sites, found.effects, found.evidence
-    return [
+    cells: list[Iterable[str]] = [
         _numbers(variants.rank),
         genes.symbol[variants.rank - 1],
         _each_once(sites.chrom.tolist(), as_text),
@@ -85,6 +87,7 @@ def _variant_cells(bundle: Bundle, genes: RankedGenes, variants: RankedVariants)
         _each_once(evidence.clinvar.tolist(), clinvar_name),
         _each_once(found.flags.tolist(), lambda flags: "&".join(flag_names(flags))),
     ]
+    return dict(zip(_VARIANT_COLUMNS, cells, strict=True))
 
 
 def _texts_at(texts: Texts, rows: NDArray[np.int32]) -> list[str]:
