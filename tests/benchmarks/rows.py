@@ -9,7 +9,7 @@ from phenosieve.store import FolderStore
 from phenosieve.vcf.file import open_vcf
 from phenosieve.vcf.packing import pieces
 from tests.benchmarks.commands import commands, offline_commands
-from tests.benchmarks.inputs import EXOME, LIBRARIES, PHENOSIEVE, TERMS, TRIO
+from tests.benchmarks.inputs import DATA, EXOME, LIBRARIES, PHENOSIEVE, TERMS, TRIO
 from tests.benchmarks.measure import in_turn, peak_megabytes, timed
 from tests.benchmarks.stack import cold_starts, routes
 from tests.benchmarks.table import Line, ratio
@@ -97,6 +97,16 @@ def exome(inputs):
     yield ratio("Exome (HG002), cold, to the imports", hg002, imports, 3)
 
 
+def real_files(inputs):
+    """With the default bundle of each file's assembly."""
+    exomes = [vcf for vcf in sorted(DATA.glob("exomes/*.vcf.gz")) if "miller" not in vcf.name]
+    for vcf in (*exomes, DATA / "genomes" / "Corpas.GRCh37.chr20.gatk.vcf.gz"):
+        rank = [PHENOSIEVE, "rank", vcf, "--hpo", TERMS, "--out", inputs.cache / "out"]
+        timed(rank)  # compiles the starter if need be
+        work = f"`{vcf.name.removesuffix('.vcf.gz')}`, cold, to the imports"
+        yield ratio(work, *in_turn(rank, IMPORTS), 3 if vcf in exomes else None)
+
+
 def consequences(inputs):
     from tests.oracles import csq_speed
 
@@ -160,6 +170,7 @@ ROWS = {
         regions_all,
         unfiltered,
         exome,
+        real_files,
         consequences,
         resnik,
         batch,
