@@ -166,7 +166,9 @@ class Columns:
         return len(getattr(self, fields(self)[0].name))
 
     def __getitem__(self, rows: Rows) -> Self:
-        return type(self)(**{field.name: getattr(self, field.name)[rows] for field in fields(self)})
+        if isinstance(rows, np.ndarray) and rows.dtype == bool:
+            rows = np.flatnonzero(rows)
+        return type(self)(**{field.name: _rows_of(getattr(self, field.name), rows) for field in fields(self)})
 
     @classmethod
     def concat(cls, parts: Sequence[Self]) -> Self:
@@ -174,6 +176,12 @@ class Columns:
             return columns[0].concat(columns) if isinstance(columns[0], Columns) else np.concatenate(columns)
 
         return cls(**{f.name: joined([getattr(part, f.name) for part in parts]) for f in fields(cls)})
+
+
+def _rows_of(column: Any, rows: Rows) -> Any:
+    """`take` is several times quicker than brackets."""
+    are_arrays = isinstance(column, np.ndarray) and isinstance(rows, np.ndarray)
+    return column.take(rows, axis=0) if are_arrays else column[rows]
 
 
 def flatten(table: Any, prefix: str = "") -> dict[str, NDArray[Any]]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Ragged, Strings
+from phenosieve.columns import Ragged
 from phenosieve.genes import genes_of
 from phenosieve.memory import reuse_freed_memory
 from phenosieve.pipeline.chunking import chunk_count
@@ -118,7 +118,7 @@ def _described(
                 *_consequences(bundle, effects[effect_rows[at]], gene),
                 *_evidence(evidence, at, ceilings[at] if why == Reason.FREQUENCY else None),
                 *_calls(plan.case.family.samples, calls, at),
-                *_site_quality(split.rest[row], why),
+                *_site_quality(split.rest[row].tolist(), why),
             ]
         fate = Fate(
             chrom=sites.chrom[row],
@@ -166,7 +166,7 @@ def _calls(samples: list[str], calls: Calls, row: int) -> Iterator[str]:
         yield f"{name} {genotype or 'not in this VCF'}" + (f" ({given})" if given else "")
 
 
-def _site_quality(rest: Strings, reason: Reason | None) -> Iterator[str]:
+def _site_quality(rest: list[str], reason: Reason | None) -> Iterator[str]:
     qual, filters = rest[:2]
     if reason == Reason.QUALITY or filters not in (".", "PASS"):
         yield f"QUAL {qual}, FILTER {filters}"

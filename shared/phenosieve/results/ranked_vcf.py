@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,13 @@ from numpy.typing import NDArray
 from phenosieve import __version__
 from phenosieve.columns import Ragged, Strings, slabs, strings
 from phenosieve.results.files import RANKED_VCF_FILE
+from phenosieve.results.patterns import filled
 from phenosieve.results.ranking import RankedGenes, RankedVariants
 from phenosieve.results.tabix import indexed_bgzf, packed_run
 from phenosieve.variants.candidates import Candidates
+from phenosieve.vcf.fields import Fields
 from phenosieve.vcf.header import SITE_COLUMNS, Header
-from phenosieve.vcf.records import fields_of
+from phenosieve.vcf.lines import Table
 
 INDEX_FILE = f"{RANKED_VCF_FILE}.tbi"
 
@@ -57,10 +60,11 @@ def ranked_vcf(
         contigs, numbers = list(Counter(chrom.tolist()).items()), np.arange(len(records))
         for slab in slabs(len(records), sum(map(len, line.tolist())) / len(line)):
             fields = _fields(chrom[slab], line[slab])
-            used["FILTER"] |= _names(fields[:, _FILTER].tolist(), ";")
-            used["INFO"] |= _info_keys(fields[:, _INFO].tolist())
-            used["FORMAT"] |= _names(fields[:, _FORMAT].tolist(), ":")
-            runs.append(packed_run(_lines(fields, _our_info(records.take(numbers[slab]), genes, variants))))
+            used["FILTER"] |= _names(fields[:, _FILTER].distinct()[0], ";")
+            used["INFO"] |= _info_keys(fields[:, _INFO])
+            used["FORMAT"] |= _names(fields[:, _FORMAT].distinct()[0], ":")
+            values = _our_values(records.take(numbers[slab]), genes, variants)
+            runs.append(packed_run(_with_our_info(fields, values)))
     header = "\n".join(_header_lines(headers, samples, [name for name, _ in contigs], used)) + "\n"
     files = indexed_bgzf(header.encode(), runs, contigs, first, last)
     return dict(zip((RANKED_VCF_FILE, INDEX_FILE), files, strict=True))
@@ -85,43 +89,58 @@ def _contig_names(candidates: Candidates, rows: NDArray[np.int32]) -> Strings:
     """Two VCFs may spell one contig in two ways, and an index allows one: the earlier file's."""
     contig, order = candidates.alleles.contig[rows], np.argsort(candidates.sites.source[rows], kind="stable")
     present, first = np.unique(contig[order], return_index=True)
-    names = fields_of(candidates.sites.line[rows[order[first]]].tolist())[:, 0]
+    names = candidates.sites.chrom[rows[order[first]]]
     return strings(map(str.strip, names))[np.searchsorted(present, contig)]
 
 
-def _fields(chrom: Strings, lines: Strings) -> Strings:
-    fields = fields_of(lines.tolist())
-    fields[:, 0] = chrom
-    infos = "\n".join(fields[:, _INFO].tolist())
-    if "PHENOSIEVE_" in infos:
-        fields[:, _INFO] = _EARLIER_RANKING.sub("", infos).split("\n")
-    return fields
+def _fields(chrom: Strings, lines: Strings) -> Fields:
+    """With `chrom` as CHROM, and without the keys of an earlier ranking."""
+    fields = Fields.of(lines.tolist())
+    names, which = fields[:, 0].distinct()
+    if b"PHENOSIEVE_" not in fields.table.data and (names[which] == chrom).all():
+        return fields
+    cells = strings(fields.tolist()).reshape(len(lines), -1)
+    cells[:, 0] = chrom
+    cells[:, _INFO] = [_EARLIER_RANKING.sub("", info) for info in cells[:, _INFO]]
+    return Fields.of(list(map("\t".join, cells.tolist())))
 
 
-def _lines(fields: Strings, ours: list[str]) -> list[bytes]:
-    columns = fields.T.tolist()
-    infos = zip(columns[_INFO], ours, strict=True)
-    columns[_INFO] = [own if info in ("", ".") else f"{info};{own}" for info, own in infos]
-    return [f"{line}\n".encode() for line in map("\t".join, zip(*columns, strict=True))]
+def _with_our_info(fields: Fields, values: list[Strings]) -> bytes:
+    """The records' text. What lies between the end of one INFO and the end of the next is copied whole."""
+    table, (start, stop) = fields.table, fields[:, _INFO].bounds()
+    is_empty = (stop == start) | ((stop == start + 1) & (table.text[start] == ord(".")))
+    text = table.text.copy()
+    text[table.marks[:, -1]] = ord("\n")
+    ends = np.where(is_empty, start, stop)
+    *before, last = Table(text.tobytes(), table.marks).between(np.append(0, stop), np.append(ends, len(text)))
+    pattern = b"%b%b" + ";".join(f"{key}=%b" for key in _OUR_FIELDS).encode()
+    separator = np.array([b";", b""], dtype=object)[is_empty.view(np.uint8)]
+    return filled(pattern, [before, separator.tolist(), *(column.tolist() for column in values)]) + last
 
 
-def _our_info(records: Ragged, genes: RankedGenes, variants: RankedVariants) -> list[str]:
-    rank, alt = variants.rank[records.values], variants.candidates.sites.alt_number[records.values]
-    contributing = variants.contributing[records.values].astype(np.uint8)
-    symbol = genes.symbol[rank - 1].astype(str)
-    # In the order of `_OUR_FIELDS`.
-    columns: tuple[NDArray[Any], ...] = (rank, symbol, genes.score[rank - 1], alt, contributing)
+def _our_values(records: Ragged, genes: RankedGenes, variants: RankedVariants) -> list[Strings]:
+    """Along `_OUR_FIELDS`, as bytes for each record."""
+    rows = records.values
+    ranks, gene = np.unique(variants.rank[rows], return_inverse=True)
+    alt = variants.candidates.sites.alt_number[rows]
+    columns = (
+        _spelled("%d", ranks)[gene],
+        _spelled("%s", genes.symbol[ranks - 1])[gene],
+        _spelled("%.6g", genes.score[ranks - 1])[gene],
+        _spelled("%d", np.arange(alt.max() + 1))[alt],
+        _spelled("%d", np.arange(2))[variants.contributing[rows].view(np.uint8)],
+    )
     shared = np.flatnonzero(records.lengths() > 1)
-    bounds = list(zip(records.offsets[shared].tolist(), records.offsets[shared + 1].tolist(), strict=True))
-    joined = []
-    for key, column in zip(_OUR_FIELDS, columns, strict=True):
-        values, same = np.unique(column, return_inverse=True)
-        spelled = strings(map("{:.6g}".format if column.dtype.kind == "f" else str, values.tolist()))
-        texts = spelled[same].tolist()
-        of_record = (f"{key}=" + spelled)[same[records.offsets[:-1]]]
-        of_record[shared] = [f"{key}={','.join(texts[a:b])}" for a, b in bounds]
-        joined.append(of_record.tolist())
-    return list(map(";".join, zip(*joined, strict=True)))
+    several = Ragged(records.offsets, np.arange(len(rows), dtype=np.int32)).take(shared)
+    values = [column[records.offsets[:-1]] for column in columns]
+    for column, of_record in zip(columns, values, strict=True):
+        texts = column[several.values].tolist()
+        of_record[shared] = [b",".join(texts[a:b]) for a, b in pairwise(several.offsets.tolist())]
+    return values
+
+
+def _spelled(pattern: str, values: NDArray[Any]) -> Strings:
+    return np.array(filled(f"{pattern}\t", [values.tolist()]).encode().split(b"\t")[:-1], dtype=object)
 
 
 def _header_lines(
@@ -143,12 +162,11 @@ def _header_lines(
     yield "\t".join((*SITE_COLUMNS, "FORMAT", *samples) if samples else SITE_COLUMNS)
 
 
-def _info_keys(infos: list[str]) -> set[str]:
+def _info_keys(infos: Fields) -> set[str]:
     """Of INFO columns that differ only in their numbers, one is looked at."""
-    shapes = "\n".join(infos).encode().translate(None, b"0123456789.-").split(b"\n")
-    return _names(
-        (_INFO_VALUE.sub("", info) for info in dict(zip(shapes, infos, strict=False)).values()), ";"
-    )
+    shapes = infos.joined().translate(None, b"0123456789.-").split(b"\t")
+    rows = np.fromiter(dict(zip(shapes, range(len(infos)), strict=False)).values(), np.int64)
+    return _names((_INFO_VALUE.sub("", info) for info in infos[rows].tolist()), ";")
 
 
 def _names(lists: Iterable[str], separator: str) -> set[str]:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Columns, Strings, array_table
+from phenosieve.columns import Columns, Strings, array_table, strings
 from phenosieve.genome import MT
 from phenosieve.inheritance.genotypes import Genotypes
 from phenosieve.inheritance.states import HOMOPLASMIC_FRACTION
@@ -13,6 +13,8 @@ from phenosieve.variants.candidates import Candidates
 SCORE_DIGITS = 10
 _STEP = 1e-8  # relative: the least that shows in SCORE_DIGITS, with room for rounding
 _FLOOR = 1e-12
+_GENOTYPES = strings(("missing", "ref", "hemi", "hom", "het"))
+_ZYGOSITIES = strings(name if name in ("hom", "hemi") else "het" for name in _GENOTYPES)
 
 
 @array_table
@@ -38,9 +40,15 @@ class RankedVariants(Columns):
 
     def zygosities(self) -> list[Zygosity]:
         """The proband's. A call that names no allele, as of some CNV callers, counts as one copy."""
-        return [name if name in ("hom", "hemi") else "het" for name in self.genotypes(0)]
+        names: list[Zygosity] = _ZYGOSITIES.take(self._states(0)).tolist()
+        return names
 
     def genotypes(self, sample: int) -> list[Genotype]:
+        names: list[Genotype] = _GENOTYPES.take(self._states(sample)).tolist()
+        return names
+
+    def _states(self, sample: int) -> NDArray[np.int64]:
+        """Places in `_GENOTYPES`."""
         calls = self.candidates.calls
         copies, ploidy, missing = calls.copies[:, sample], calls.ploidy[:, sample], calls.missing[:, sample]
         # On the mitochondrion the share of reads decides: Mutect2 writes 0/1 for homoplasmy too.
@@ -52,8 +60,7 @@ class RankedVariants(Columns):
             self.hemizygous[:, sample],
             np.where(measured, fraction >= HOMOPLASMIC_FRACTION, copies == ploidy),
         ]
-        names: list[Genotype] = np.select(tests, ["missing", "ref", "hemi", "hom"], "het").tolist()
-        return names
+        return np.select(tests, list(range(len(tests))), len(tests))
 
 
 def best_of_each_gene(

@@ -25,9 +25,9 @@ class Run(NamedTuple):
     starts: NDArray[np.int64]  # each line's virtual offset, counted from the first block
 
 
-def packed_run(lines: Sequence[bytes]) -> Run:
-    blocks = _blocks(b"".join(lines))
-    block, within = np.divmod(offsets_of(list(map(len, lines)))[:-1], _BLOCK_BYTES)
+def packed_run(lines: bytes) -> Run:
+    blocks, ends = _blocks(lines), np.flatnonzero(np.frombuffer(lines, np.uint8) == ord("\n")) + 1
+    block, within = np.divmod(np.append(0, ends)[:-1], _BLOCK_BYTES)
     return Run(b"".join(blocks), offsets_of(list(map(len, blocks)))[block] << 16 | within)
 
 
@@ -39,7 +39,7 @@ def indexed_bgzf(
     last: NDArray[np.integer],
 ) -> tuple[bytes, bytes]:
     """The file and its `.tbi`. `contigs` gives each name, in order, with its number of records."""
-    parts = [packed_run([header]).data, *(run.data for run in records)]
+    parts = [packed_run(header).data, *(run.data for run in records)]
     ends = np.cumsum(list(map(len, parts))) << 16
     virtual = np.concatenate([*(at + run.starts for at, run in zip(ends, records, strict=False)), ends[-1:]])
     names = b"".join(name.encode() + b"\0" for name, _ in contigs)

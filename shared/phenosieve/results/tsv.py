@@ -1,23 +1,23 @@
 """`genes.tsv` and `variants.tsv`."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Texts, distinct, slabs, strings
+from phenosieve.columns import distinct, slabs, strings
 from phenosieve.genes import genes_of
 from phenosieve.phenotype.diseases import diseases_of
+from phenosieve.results.patterns import filled
 from phenosieve.results.ranking import SCORE_DIGITS, RankedGenes, RankedVariants
 from phenosieve.results.words import clinvar_name, flag_names, reported_end
 from phenosieve.variants.terms import term_names
 from phenosieve.variants.transcripts import transcripts_of
 
-T = TypeVar("T")
 _VARIANT_COLUMNS = (
     *("rank", "gene", "chrom", "pos", "ref", "alt", "consequence", "zygosity", "contributing"),
     *("end", "transcript", "open_consequences", "frequency", "clinvar", "flags"),
@@ -31,28 +31,31 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@", '"')) else cell
 
 
-def tsv(columns: Mapping[str, Iterable[str]]) -> bytes:
-    return _lines([name] for name in columns) + _lines(columns.values())
+def tsv(columns: Mapping[str, Sequence[str | int]]) -> bytes:
+    return _lines([[name] for name in columns]) + _lines(list(columns.values()))
 
 
-def _lines(columns: Iterable[Iterable[str]]) -> bytes:
-    return "\n".join((*map("\t".join, zip(*columns, strict=True)), "")).encode()
+def _lines(columns: Sequence[Sequence[str | int]]) -> bytes:
+    return filled("\t".join(["%s"] * len(columns)) + "\n", columns).encode()
 
 
 def genes_tsv(bundle: Bundle, genes: RankedGenes) -> bytes:
     diseases = diseases_of(bundle)
-    ids = diseases.id.astype(str)
+
+    def ids(rows: NDArray[np.int32]) -> Iterable[str]:
+        return map(bytes.decode, diseases.id[rows].tolist())
+
     linked = diseases.genes.inverted(len(genes_of(bundle))).take(genes.gene)
-    linked_ids = ids[linked.values].tolist()
+    linked_ids = _by_code(linked.values, ids)
     return tsv(
         {
-            "rank": map(str, range(1, len(genes) + 1)),
-            "gene": genes.symbol,
-            "score": (f"{score:.{SCORE_DIGITS}g}" for score in genes.score.tolist()),
-            "inheritance": genes.inheritance,
-            "disease": np.where(genes.disease >= 0, ids[genes.disease], "").tolist(),
-            "disease_name": _each_once(_texts_at(diseases.name, genes.disease), as_text),
-            "linked_diseases": (" ".join(linked_ids[a:b]) for a, b in pairwise(linked.offsets.tolist())),
+            "rank": range(1, len(genes) + 1),
+            "gene": genes.symbol.tolist(),
+            "score": filled(f"%.{SCORE_DIGITS}g ", [genes.score.tolist()]).split(),
+            "inheritance": genes.inheritance.tolist(),
+            "disease": _by_code(genes.disease, ids),
+            "disease_name": _by_code(genes.disease, lambda rows: map(as_text, diseases.name.take(rows))),
+            "linked_diseases": [" ".join(linked_ids[a:b]) for a, b in pairwise(linked.offsets.tolist())],
         }
     )
 
@@ -60,49 +63,48 @@ def genes_tsv(bundle: Bundle, genes: RankedGenes) -> bytes:
 def variants_tsv(bundle: Bundle, genes: RankedGenes, variants: RankedVariants | None) -> bytes:
     parts = () if variants is None else (variants[slab] for slab in slabs(len(variants)))
     titles = tsv(dict.fromkeys(_VARIANT_COLUMNS, ()))
-    return b"".join((titles, *(_lines(_variant_columns(bundle, genes, part).values()) for part in parts)))
+    return b"".join((titles, *(_lines([*_variant_columns(bundle, genes, part).values()]) for part in parts)))
 
 
 def _variant_columns(
     bundle: Bundle, genes: RankedGenes, variants: RankedVariants
-) -> dict[str, Iterable[str]]:
-    found, transcripts = variants.candidates, transcripts_of(bundle)
+) -> dict[str, Sequence[str | int]]:
+    found = variants.candidates
     sites, effects, evidence = found.sites, found.effects, found.evidence
-    cells: list[Iterable[str]] = [
-        _numbers(variants.rank),
-        genes.symbol[variants.rank - 1],
-        _each_once(sites.chrom.tolist(), as_text),
-        _numbers(sites.pos),
-        _each_once(sites.ref.tolist(), as_text),
-        _each_once(sites.alt.tolist(), as_text),
-        _each_once(effects.terms.tolist(), _joined_terms),
+    cells: list[Sequence[str | int]] = [
+        variants.rank.tolist(),
+        genes.symbol[variants.rank - 1].tolist(),
+        _as_texts(sites.chrom.tolist()),
+        sites.pos.tolist(),
+        _as_texts(sites.ref.tolist()),
+        _as_texts(sites.alt.tolist()),
+        _each_once(effects.terms, _joined_terms),
         variants.zygosities(),
-        np.where(variants.contributing, "true", "false").tolist(),
-        _numbers(reported_end(found)),
-        _texts_at(transcripts.name, effects.transcript),
-        _each_once(effects.open_terms.tolist(), _joined_terms),
-        _each_once(
-            np.nan_to_num(evidence.frequency, nan=-1).tolist(), lambda af: f"{af:.3g}" if af >= 0 else ""
-        ),
-        _each_once(evidence.clinvar.tolist(), clinvar_name),
-        _each_once(found.flags.tolist(), lambda flags: "&".join(flag_names(flags))),
+        _each_once(variants.contributing, lambda contributes: str(contributes).lower()),
+        reported_end(found).tolist(),
+        _by_code(effects.transcript, transcripts_of(bundle).name.take),
+        _each_once(effects.open_terms, _joined_terms),
+        _each_once(np.nan_to_num(evidence.frequency, nan=-1), "{:.3g}".format),
+        _each_once(evidence.clinvar, clinvar_name),
+        _each_once(found.flags, lambda flags: "&".join(flag_names(flags))),
     ]
     return dict(zip(_VARIANT_COLUMNS, cells, strict=True))
 
 
-def _texts_at(texts: Texts, rows: NDArray[np.int32]) -> list[str]:
-    """Empty where the row is -1."""
-    used = distinct(rows[rows >= 0])
-    found: list[str] = strings(["", *texts.take(used)])[used.searchsorted(rows, "right")].tolist()
-    return found
+def _by_code(codes: NDArray[Any], spell_all: Callable[[NDArray[Any]], Iterable[str]]) -> list[str]:
+    """Each distinct one is spelled once; a negative one gives an empty cell."""
+    used = distinct(codes[codes >= 0])
+    cells: list[str] = strings(["", *spell_all(used)]).take(used.searchsorted(codes, "right")).tolist()
+    return cells
 
 
-def _numbers(values: NDArray[np.integer]) -> Iterable[str]:
-    return map(str, values.tolist())
+def _each_once(codes: NDArray[Any], spell: Callable[[Any], str]) -> list[str]:
+    return _by_code(codes, lambda used: map(spell, used.tolist()))
 
 
-def _each_once(values: list[T], spell: Callable[[T], str]) -> Iterable[str]:
-    return map({value: spell(value) for value in set(values)}.__getitem__, values)
+def _as_texts(cells: list[str]) -> list[str]:
+    changed = {cell: safe for cell in set(cells) if (safe := as_text(cell)) != cell}
+    return list(map(changed.get, cells, cells)) if changed else cells
 
 
 def _joined_terms(terms: int) -> str:

@@ -19,5 +19,5 @@ def flag_names(flags: int) -> list[str]:
 def reported_end(candidates: Candidates) -> NDArray[np.int64]:
     """The last base of each allele as the input placed it, which normalising may have moved."""
     sites = candidates.sites
-    spelled = sites.pos + np.fromiter(map(len, sites.ref), np.int64, len(sites)) - 1
+    spelled = sites.pos + np.fromiter(map(len, sites.ref.tolist()), np.int64, len(sites)) - 1
     return np.where(candidates.alleles.kind == Kind.SMALL, spelled, candidates.alleles.end)

@@ -7,7 +7,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Columns, Strings, array_table
+from phenosieve.columns import Columns, array_table
 from phenosieve.variants.candidates import Calls
 
 _MISSING, _NO_ALLELE = -1, -2  # in cyvcf2's genotype arrays
@@ -20,7 +20,6 @@ Numbers = NDArray[np.float32]
 class Cells(Columns):
     """One row for each allele and sample."""
 
-    text: Strings
     alt_number: NDArray[np.int16]
     alt_count: NDArray[np.int16]
     copy_step: NDArray[np.int8]  # what a copy of the allele adds to CN: 1, -1, or 0 for other kinds

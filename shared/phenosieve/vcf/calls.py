@@ -5,7 +5,6 @@ side by side, as if they were the samples of one record, and a thousand of them 
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import Any, NamedTuple
@@ -13,10 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import Columns, Strings, array_table
+from phenosieve.columns import Columns, Ragged, array_table
 from phenosieve.variants.alleles import Kind
 from phenosieve.variants.candidates import Calls
 from phenosieve.vcf.call_fields import NUMERIC_KEYS, Cells, Values, calls_of
+from phenosieve.vcf.fields import Fields
 from phenosieve.vcf.header import SITE_COLUMNS
 from phenosieve.vcf.htslib import ParseError, parsed_records
 from phenosieve.vcf.limits import MAX_CALL_BYTES
@@ -35,8 +35,10 @@ _HEADER = "\n".join(
         "\t".join((*SITE_COLUMNS, "FORMAT", *map(str, range(_WIDTH)))) + "\n",
     )
 ).encode()
-_SIGNS_OF_EMPTY_VALUE = ("\t\t", "\t:", "::", ":\t", ":\n", "\t\n")
-_EMPTY_VALUE = re.compile(r"(?<=[\t:])(?=[\t:\n])")
+# htslib takes neither of these. Each shows as two marks in a row, which few files have.
+_EMPTY_VALUE = re.compile(rb"(?<=[\t:])(?=[\t:])")
+_LEADING_PHASE = re.compile(rb"\t\|?/?")  # of VCF 4.4
+_IS_MARK = bytes(letter in b"\t:|/" for letter in range(256))
 
 
 @array_table
@@ -57,23 +59,23 @@ class _Row(NamedTuple):
 
 def read_calls(key: str, split: SplitAlleles, normal_copies: NDArray[np.int8]) -> Genotyped:
     count, samples = normal_copies.shape
-    columns = split.rest
+    columns, texts = split.rest, split.rest[:, 4:].ravel()
     step = (split.alleles.kind == Kind.DUPLICATION).astype(np.int8) - (split.alleles.kind == Kind.DELETION)
     cells = Cells(
-        columns[:, 4:].ravel(),
         np.repeat(split.sites.alt_number, samples),
         np.repeat(split.alt_count, samples),
         np.repeat(step, samples),
         normal_copies.ravel(),
     )
-    if max(map(len, cells.text.tolist()), default=0) > MAX_CALL_BYTES:
+    starts, stops = texts.bounds()
+    if (stops - starts).max(initial=0) > MAX_CALL_BYTES:
         line = max(split.sites.line, key=len)
         raise bad_record(key, line.encode(), f"it has a call of over {MAX_CALL_BYTES:,} bytes, the limit")
     calls = _no_calls(count * samples)
     failed, typed, unknown = np.zeros((3, count * samples), dtype=bool)
     rows = _rows(columns[:, 3], samples)
     try:
-        for row, record in zip(rows, _parsed(rows, cells.text), strict=True):
+        for row, record in zip(rows, _parsed(rows, texts), strict=True):
             values = Values(record, len(row.cells))
             found, unknown[row.cells] = calls_of(values, cells[row.cells])
             failed[row.cells] = ~np.isin(values.texts("FT"), _PASSING)
@@ -81,14 +83,15 @@ def read_calls(key: str, split: SplitAlleles, normal_copies: NDArray[np.int8]) -
             for field in fields(Calls):
                 getattr(calls, field.name)[row.cells] = getattr(found, field.name)
     except ParseError:
-        line = split.sites.line[_first_malformed(rows, cells.text) // samples]
+        line = split.sites.line[_first_malformed(rows, texts) // samples]
         raise bad_record(key, line.encode(), "a sample's call does not fit its FORMAT") from None
+    filters, which = columns[:, 1].distinct()
     return Genotyped(
         calls=Calls(**{f.name: getattr(calls, f.name).reshape(count, samples) for f in fields(Calls)}),
         qual=np.fromiter(map(number_or_nan, columns[:, 0].tolist()), np.float64, count)
         .clip(-1, 1e30)
         .astype("f4"),
-        failed_filter=failed[::samples] | np.array([text not in _PASSING for text in columns[:, 1]], bool),
+        failed_filter=failed[::samples] | np.array([text not in _PASSING for text in filters], bool)[which],
         has_genotype=typed[::samples],
         unknown_allele=unknown[::samples],
     )
@@ -115,30 +118,29 @@ def _no_calls(count: int) -> Calls:
     )
 
 
-def _rows(formats: Strings, samples: int) -> list[_Row]:
-    alleles_by_format = defaultdict(list)
-    for allele, keys in enumerate(formats.tolist()):
-        alleles_by_format[keys].append(allele)
+def _rows(formats: Fields, samples: int) -> list[_Row]:
+    spellings, which = formats.distinct()
+    alleles = Ragged.from_pairs(which, np.arange(len(which)), len(spellings))
     rows = []
-    for keys, alleles in alleles_by_format.items():
-        cells = (np.array(alleles)[:, np.newaxis] * samples + np.arange(samples)).ravel()
+    for number, keys in enumerate(spellings):
+        cells = (alleles[number][:, np.newaxis] * np.int64(samples) + np.arange(samples)).ravel()
         if keys not in (".", ""):
             rows += [_Row(keys, cells[start : start + _WIDTH]) for start in range(0, len(cells), _WIDTH)]
     return rows
 
 
-def _parsed(rows: Sequence[_Row], texts: Strings) -> Iterator[Any]:
+def _parsed(rows: Sequence[_Row], texts: Fields) -> Iterator[Any]:
     def record(row: _Row) -> bytes:
-        calls = "\t".join(("", *texts[row.cells].tolist())) + "\t." * (_WIDTH - len(row.cells)) + "\n"
-        calls = calls.replace(" ", "").replace("\t|", "\t").replace("\t/", "\t")  # VCF 4.4's leading phase
-        if any(sign in calls for sign in _SIGNS_OF_EMPTY_VALUE):
-            calls = _EMPTY_VALUE.sub(".", calls)
-        return f"1\t1\t.\tA\tC\t.\t.\t.\t{row.keys}{calls}".encode("ascii", "replace")
+        calls = b"\t" + texts[row.cells].joined().replace(b" ", b"") + b".\t" * (_WIDTH - len(row.cells))
+        is_mark = np.frombuffer(calls.translate(_IS_MARK), np.bool_)
+        if (is_mark[1:] & is_mark[:-1]).any():
+            calls = _EMPTY_VALUE.sub(b".", _LEADING_PHASE.sub(b"\t", calls))
+        return f"1\t1\t.\tA\tC\t.\t.\t.\t{row.keys}{calls[:-1].decode()}\n".encode("ascii", "replace")
 
     return parsed_records((_HEADER, *map(record, rows))) if rows else iter(())
 
 
-def _first_malformed(rows: Sequence[_Row], texts: Strings) -> int:
+def _first_malformed(rows: Sequence[_Row], texts: Fields) -> int:
     def first_refused(tried: Sequence[_Row]) -> _Row:
         records = _parsed(tried, texts)
         for row in tried:

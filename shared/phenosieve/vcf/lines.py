@@ -17,6 +17,7 @@ BLOCK_BYTES = 1 << 21  # large enough to hide NumPy's cost per call, small enoug
 
 _NEWLINE = ord("\n")
 _WORD = 8
+_LONGEST_COMPARED = 8 * _WORD
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(_WORD + 1)], dtype=np.uint64)
 _EACH_BYTE = 0x0101010101010101
 
@@ -90,9 +91,12 @@ class Table:
 
     def slices(self, rows: NDArray[np.int64], first: int, last: int) -> list[bytes]:
         """Columns `first` to `last` of some lines."""
-        data = self.data
         starts = self.marks[rows, first - 1] + 1 if first else self._line_starts[rows]
-        return [data[a:b] for a, b in zip(starts.tolist(), self.marks[rows, last].tolist(), strict=True)]
+        return self.between(starts, self.marks[rows, last])
+
+    def between(self, starts: NDArray[np.int64], stops: NDArray[np.int64]) -> list[bytes]:
+        data = self.data
+        return [data[a:b] for a, b in zip(starts.tolist(), stops.tolist(), strict=True)]
 
     def words(self, offsets: NDArray[np.int64]) -> NDArray[np.uint64]:
         """The eight bytes from each offset, as one little-endian number."""
@@ -119,17 +123,21 @@ class Table:
 
     def contigs(self, column: int) -> NDArray[np.uint8]:
         """Indices into `genome.CONTIGS`, or `UNKNOWN_CONTIG`. Each run of one name is looked up once."""
-        starts = self.starts(column)
-        lengths = self.stops(column) - starts
-        changes = np.zeros(len(self), dtype=bool)
-        changes[:1] = True
-        # Sixteen bytes tell any chromosome's name from every other name.
-        for skipped in (0, _WORD) if lengths.max(initial=0) > _WORD else (0,):
-            name = self.words(starts + skipped) & _LOW_BYTES.take(lengths - skipped, mode="clip")
-            changes[1:] |= name[1:] != name[:-1]
-        runs = np.flatnonzero(changes)
+        runs = self.runs(self.starts(column), self.stops(column))
         indices = np.fromiter(map(contig_code, self.slices(runs, column, column)), np.uint8, len(runs))
         return np.repeat(indices, np.diff(runs, append=len(self)))
+
+    def runs(self, starts: NDArray[np.int64], stops: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Of these fields, the first of each run of equal ones. A long field is a run of its own."""
+        lengths = stops - starts
+        changes = lengths > _LONGEST_COMPARED
+        changes[:1] = True
+        changes[1:] |= lengths[1:] != lengths[:-1]
+        for skipped in range(0, min(lengths.max(initial=0), _LONGEST_COMPARED), _WORD):
+            words = self.words(np.minimum(starts + skipped, stops) if skipped else starts)
+            words &= _LOW_BYTES.take(lengths - skipped, mode="clip")
+            changes[1:] |= words[1:] != words[:-1]
+        return np.flatnonzero(changes)
 
 
 @lru_cache(maxsize=4096)

@@ -11,7 +11,7 @@ from phenosieve.columns import Columns, Strings, array_table, spans, strings
 from phenosieve.variants.alleles import Alleles, Kind
 from phenosieve.variants.candidates import Sites
 from phenosieve.variants.reasons import CODES, Reason
-from phenosieve.vcf.header import FIRST_SAMPLE
+from phenosieve.vcf.fields import Fields
 from phenosieve.vcf.limits import MAX_ALTS
 from phenosieve.vcf.lines import contig_code
 from phenosieve.vcf.structural import LONGEST_SMALL_ALLELE, shape_of
@@ -19,6 +19,7 @@ from phenosieve.vcf.text import bad_record
 
 NormalCopies = Callable[[NDArray[np.uint8], NDArray[np.int32]], NDArray[np.int8]]
 _NOT_BASES = str.maketrans("", "", "ACGT")
+_NOT_MARKS = bytes(range(256)).translate(None, b",\t")
 
 
 @array_table
@@ -28,7 +29,7 @@ class SplitAlleles(Columns):
     alleles: Alleles  # not yet normalised
     sites: Sites
     alt_count: NDArray[np.int16]  # of its record
-    rest: Strings  # [rows, columns]: its record's fields from QUAL on
+    rest: Fields  # [rows, columns]: its record's fields from QUAL on
     fault: NDArray[np.uint8]  # code of the Reason why it cannot be ranked; 0 when it can
 
 
@@ -40,38 +41,29 @@ def split_alleles(
     key: str, lines: Sequence[str], source: int = 0, normal_copies: NormalCopies = _diploid
 ) -> SplitAlleles:
     """`normal_copies` gives [rows, samples] for contigs and positions."""
-    fields = fields_of(lines)
-    alt = strings(",".join(fields[:, 4]).split(",") if lines else ())
-    counts = np.ones(len(lines), dtype=np.int64)
-    if len(alt) > len(lines):
-        counts += _each(lambda alts: alts.count(","), fields[:, 4], np.int64)
-        if counts.max() > MAX_ALTS:
-            raise bad_record(
-                key, lines[int(counts.argmax())].encode(), f"it has over {MAX_ALTS:,} ALTs, the limit"
-            )
+    fields = Fields.of(lines)
+    alts = fields[:, 4].joined()
+    marks = np.frombuffer(alts.translate(None, _NOT_MARKS), np.uint8)  # one after each ALT
+    counts = np.diff(np.flatnonzero(marks == ord("\t")), prepend=-1)
+    if counts.max(initial=0) > MAX_ALTS:
+        line = lines[int(counts.argmax())]
+        raise bad_record(key, line.encode(), f"it has over {MAX_ALTS:,} ALTs, the limit")
+    alt = strings(alts.decode().replace(",", "\t").split("\t")[:-1])
     record = np.repeat(np.arange(len(lines)), counts)
-    chrom = fields[record, 0]
-    codes = {name: contig_code(name.encode()) for name in set(chrom.tolist())}
+    names, chrom = fields[record, 0].distinct()
     sites = Sites(
-        chrom=chrom,
-        pos=_each(int, fields[:, 1], np.int32)[record],
-        ref=fields[record, 3],
+        chrom=names[chrom],
+        pos=fields.table.integers(1).astype(np.int32)[record],
+        ref=strings(fields[record, 3].tolist()),
         alt=alt,
         source=np.full(len(alt), source, dtype=np.uint8),
         line=strings(lines)[record],
         alt_number=spans(np.ones_like(counts), counts).astype(np.int16),
     )
     rest = fields[record, 5:]
-    alleles, fault = _classified(sites, _each(codes.__getitem__, chrom, np.uint8), rest, normal_copies)
+    contig = _each(lambda name: contig_code(name.encode()), names, np.uint8)[chrom]
+    alleles, fault = _classified(sites, contig, rest, normal_copies)
     return SplitAlleles(alleles, sites, counts[record].astype(np.int16), rest, fault)
-
-
-def fields_of(lines: Sequence[str]) -> Strings:
-    """[lines, columns], for lines that all have as many columns."""
-    if not lines:
-        return np.empty((0, FIRST_SAMPLE), dtype=object)
-    cells = "\t".join(lines).split("\t")
-    return np.fromiter(cells, object, len(cells)).reshape(len(lines), -1)
 
 
 def _each(function: Callable[[str], Any], texts: Strings, dtype: type[np.generic]) -> NDArray[Any]:
@@ -79,7 +71,7 @@ def _each(function: Callable[[str], Any], texts: Strings, dtype: type[np.generic
 
 
 def _classified(
-    sites: Sites, contig: NDArray[np.uint8], rest: Strings, normal_copies: NormalCopies
+    sites: Sites, contig: NDArray[np.uint8], rest: Fields, normal_copies: NormalCopies
 ) -> tuple[Alleles, NDArray[np.uint8]]:
     (ref, ref_length, plain_ref), (alt, _, plain_alt) = _spelled(sites.ref), _spelled(sites.alt)
     end = sites.pos + ref_length - 1
@@ -88,7 +80,7 @@ def _classified(
     for row, normal in zip(
         odd.tolist(), normal_copies(contig[odd], sites.pos[odd])[:, 0].tolist(), strict=True
     ):
-        _, _, info, *calls = rest[row]
+        _, _, info, *calls = rest[row].tolist()
         change = _copy_number(*calls[:2]) - normal
         shape = shape_of(int(sites.pos[row]), ref[row], alt[row], sites.alt_number[row], info, change)
         if isinstance(shape, Reason):
