@@ -8,7 +8,7 @@ from phenosieve.genome import X
 from phenosieve.phenotype.diseases import DiseaseMode
 from phenosieve.scoring.default.classes import LEARNT_CLASSES, Class, classes_of, is_truncating
 from phenosieve.scoring.default.facts import Facts
-from phenosieve.scoring.default.network import Matrix
+from phenosieve.scoring.default.network import Inputs, Matrix, side_by_side
 from phenosieve.scoring.default.priors import X_LINKED, has_mode
 from phenosieve.scoring.default.profiles import Mechanism
 from phenosieve.scoring.default.protein import substitution_inputs, surroundings
@@ -23,16 +23,14 @@ _CLINVAR_INPUTS = 3 + len(_REACHES)
 
 
 def allele_inputs(bundle: Bundle, facts: Facts, alleles: Alleles, effects: Effects) -> Matrix:
-    return np.hstack(
-        (change_inputs(bundle, facts, alleles, effects), knowledge_inputs(facts, alleles, effects))
-    )
+    return side_by_side(*_of_change(bundle, facts, alleles, effects), *_of_knowledge(facts, alleles, effects))
 
 
-def change_inputs(bundle: Bundle, facts: Facts, alleles: Alleles, effects: Effects) -> Matrix:
+def _of_change(bundle: Bundle, facts: Facts, alleles: Alleles, effects: Effects) -> Inputs:
     """What is known in a gene that has no disease too: the change, and the gene's tolerance of changes."""
     classes, gene, constraint = classes_of(effects), effects.gene, facts.constraint
     place = effects.residue / np.maximum(effects.protein_length, 1)
-    columns = (
+    return (
         classes[:, None] == np.arange(LEARNT_CLASSES),
         is_truncating(classes),
         effects.splice_distance[:, None] == _SPLICE_DISTANCES,
@@ -54,16 +52,15 @@ def change_inputs(bundle: Bundle, facts: Facts, alleles: Alleles, effects: Effec
         np.nan_to_num(
             np.log((constraint.observed_missense[gene] + 10) / (effects.protein_length * 0.55 + 30))
         ),
-        substitution_inputs(effects, classes == Class.MISSENSE.value),
-        surroundings(bundle, effects),
+        *substitution_inputs(effects, classes == Class.MISSENSE.value),
+        *surroundings(bundle, effects),
     )
-    return np.column_stack(columns).astype(np.float32)
 
 
-def knowledge_inputs(facts: Facts, alleles: Alleles, effects: Effects) -> Matrix:
+def _of_knowledge(facts: Facts, alleles: Alleles, effects: Effects) -> Inputs:
     """The gene's diseases, then its other pathogenic alleles."""
     modes, mechanisms = facts.modes[effects.gene], facts.mechanisms[effects.gene]
-    columns = (
+    return (
         facts.has_disease[effects.gene],
         has_mode(modes, DiseaseMode.DOMINANT),
         has_mode(modes, DiseaseMode.RECESSIVE),
@@ -72,7 +69,6 @@ def knowledge_inputs(facts: Facts, alleles: Alleles, effects: Effects) -> Matrix
         has_mode(mechanisms, Mechanism.ALTERED_PRODUCT),
         _clinvar_inputs(facts, alleles, effects),
     )
-    return np.column_stack(columns).astype(np.float32)
 
 
 def _clinvar_inputs(facts: Facts, alleles: Alleles, effects: Effects) -> NDArray[np.floating]:
@@ -84,6 +80,6 @@ def _clinvar_inputs(facts: Facts, alleles: Alleles, effects: Effects) -> NDArray
     own_missense, own_truncating = listed & sites.is_missense[own], listed & sites.is_truncating[own]
     missense = np.maximum(counts.missense[effects.gene] - own_missense, 0)
     truncating = np.maximum(counts.truncating[effects.gene] - own_truncating, 0)
-    near = [np.clip(sites.missense_near(effects, reach) - own_missense, 0, missense) for reach in _REACHES]
+    near = np.clip(sites.missense_near(effects, _REACHES) - own_missense, 0, missense)
     scaled = np.log1p(np.column_stack((missense, truncating, *near)) * counts.scale) / 2
     return np.column_stack((np.ones(len(effects)), scaled))

@@ -1,6 +1,7 @@
 """The learnt parts that feed the forest, and the folder that a trained model is kept in."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,10 +9,15 @@ from numpy.typing import NDArray
 from phenosieve.columns import array_table
 
 Matrix = NDArray[np.float32]
+Inputs = tuple[NDArray[Any], ...]  # each has one value a row, or several
 
 SHIPPED_MODEL = Path(__file__).parent / "trained"
 WEIGHTS_FILE = "weights.npy"
 FOREST_FILE = "forest.onnx"
+
+
+def side_by_side(*columns: NDArray[Any]) -> Matrix:
+    return np.concatenate([c if c.ndim > 1 else c[:, np.newaxis] for c in columns], axis=1, dtype=np.float32)
 
 
 @array_table
@@ -23,7 +29,10 @@ class Network:
     output: Matrix  # [units]
 
     def hidden(self, inputs: Matrix) -> Matrix:
-        return np.maximum(inputs @ self.weights + self.bias, 0)
+        hidden = inputs @ self.weights
+        hidden += self.bias
+        np.maximum(hidden, 0, out=hidden)
+        return hidden
 
     def __call__(self, inputs: Matrix) -> Matrix:
         return self.hidden(inputs) @ self.output

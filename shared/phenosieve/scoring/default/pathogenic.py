@@ -1,5 +1,6 @@
 """What ClinVar's pathogenic alleles say of a gene and of a residue. An allele is never its own evidence."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -76,11 +77,17 @@ class PathogenicSites:
             by_disease=fewer(counts.by_disease, self.diseases.take(rows).values),
         )
 
-    def missense_near(self, effects: Effects, reach: int) -> NDArray[np.intp]:
-        """How many pathogenic missense alleles lie within `reach` residues, the allele itself included."""
+    def missense_near(self, effects: Effects, reaches: Sequence[int]) -> NDArray[np.intp]:
+        """[reaches, effects]: the pathogenic missense alleles within so many residues, itself included."""
         keys, listed = residue_keys(effects), self.substitutions.residue
-        near = np.searchsorted(listed, keys + reach, side="right") - np.searchsorted(listed, keys - reach)
-        return np.where(effects.residue > 0, near, 0)
+        rows = np.flatnonzero(effects.residue > 0)
+        rows = rows[np.argsort(keys[rows])]  # which makes the searches several times quicker
+        near = np.zeros((len(reaches), len(effects)), dtype=np.intp)
+        for counts, reach in zip(near, reaches, strict=True):
+            counts[rows] = listed.searchsorted(keys[rows] + reach, "right") - listed.searchsorted(
+                keys[rows] - reach
+            )
+        return near
 
 
 def pathogenic_sites_of(bundle: Bundle) -> PathogenicSites | None:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.scoring.default.network import Matrix
+from phenosieve.scoring.default.network import Inputs
 from phenosieve.variants.codons import RESIDUE_OF_STATE
 from phenosieve.variants.effects import Effects
 from phenosieve.variants.sequence import codons_of
@@ -31,34 +31,38 @@ _OFFSETS = np.arange(-_REACH, _REACH + 1, dtype=np.int32)
 _INDEX_OF_STATE = _INDEX[RESIDUE_OF_STATE].astype(np.uint8)
 
 
-def substitution_inputs(effects: Effects, is_missense: NDArray[np.bool_]) -> Matrix:
+def substitution_inputs(effects: Effects, is_missense: NDArray[np.bool_]) -> Inputs:
     ref, alt = _INDEX[effects.ref_amino_acid], np.where(is_missense, _INDEX[effects.alt_amino_acid], _UNKNOWN)
-    change = (_PROPERTIES[alt] - _PROPERTIES[ref]) * (alt != _UNKNOWN)[:, None]
-    return np.hstack((_ONE_HOT[ref], _ONE_HOT[alt], change, np.abs(change)))
+    change = (_PROPERTIES.take(alt, axis=0) - _PROPERTIES.take(ref, axis=0)) * (alt != _UNKNOWN)[:, None]
+    return _ONE_HOT.take(ref, axis=0), _ONE_HOT.take(alt, axis=0), change, np.abs(change)
 
 
-def surroundings(bundle: Bundle, effects: Effects) -> Matrix:
+def surroundings(bundle: Bundle, effects: Effects) -> Inputs:
     """The residues around the change: a folded domain reads differently from a disordered stretch."""
-    codons = codons_of(bundle)
-    place = effects.residue.astype(np.int32)[:, None] + (_OFFSETS - 1)
-    length = transcripts_of(bundle).protein_length(effects.transcript) * (effects.residue > 0)
-    outside = (place < 0) | (place >= length.astype(np.int32)[:, None])
-    window = _INDEX_OF_STATE.take(
-        codons.state.take(codons.start[effects.transcript, None] + place, mode="clip")
-    )
-    window[outside] = _UNKNOWN
-    cells = np.arange(len(window))[:, None] * (_UNKNOWN + 1) + window
-    counts = np.bincount(cells.ravel(), minlength=len(window) * (_UNKNOWN + 1)).reshape(-1, _UNKNOWN + 1)
+    window = _windows(bundle, effects)
+    counts = np.zeros((len(effects), _UNKNOWN + 1), dtype=np.uint8)
+    cells, first_cells = counts.ravel(), np.arange(len(effects)) * (_UNKNOWN + 1)
+    for residues in window:
+        cells[first_cells + residues] += 1
     composition = counts[:, :_UNKNOWN] / np.maximum(len(_OFFSETS) - counts[:, _UNKNOWN:], 1)
     close = (np.abs(_OFFSETS) <= 4) & (_OFFSETS != 0)
     every_third = (_OFFSETS % 3 == 0) & (_OFFSETS != 0)  # collagen's glycines
-    repeats = ((window[:, every_third] == window[:, [_REACH]]) & (window[:, [_REACH]] != _UNKNOWN)).mean(
-        axis=1
-    )
-    columns = (
+    return (
         4 * composition,
-        _PROPERTIES.take(window[:, close].T, axis=0).mean(axis=0),
+        _PROPERTIES.take(window[close], axis=0).mean(axis=0),
         4 * (composition**2).sum(axis=1),
-        repeats,
+        ((window[every_third] == window[_REACH]) & (window[_REACH] != _UNKNOWN)).mean(axis=0),
     )
-    return np.column_stack(columns).astype(np.float32)
+
+
+def _windows(bundle: Bundle, effects: Effects) -> NDArray[np.uint8]:
+    """[_OFFSETS, effects]: the residue at each distance from the change."""
+    codons = codons_of(bundle)
+    start, centre = codons.start[effects.transcript], effects.residue - 1
+    length = transcripts_of(bundle).protein_length(effects.transcript) * (effects.residue > 0)
+    window = np.empty((len(_OFFSETS), len(effects)), dtype=np.uint8)
+    for residues, offset in zip(window, _OFFSETS, strict=True):
+        place = centre + offset
+        _INDEX_OF_STATE.take(codons.state.take(start + place, mode="clip"), out=residues)
+        residues[(place < 0) | (place >= length)] = _UNKNOWN
+    return window
