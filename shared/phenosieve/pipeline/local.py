@@ -82,8 +82,10 @@ def _run_stages(
     report = on_progress or (lambda stage, done, total: None)
     report("annotate", 0, chunks)
     annotating = (pool.map if pool else map)(partial(_annotate, space, plan), range(chunks))
+    from phenosieve.pipeline.gather import gather, save_gathered
     from phenosieve.pipeline.merge import merge
     from phenosieve.pipeline.score import prepare_score, score
+    from phenosieve.pipeline.scribe import MOST_CANDIDATES, Scribe
     from phenosieve.pipeline.similarity import similarity
     from phenosieve.results.model import Result
 
@@ -96,9 +98,14 @@ def _run_stages(
     for done, _ in enumerate(annotating, 1):
         report("annotate", done, chunks)
     report("score", chunks, chunks)
-    gathered = score(space, plan)
+    gathered, scribe = gather(space, plan) if pool else None, None
+    if pool and gathered and len(gathered.candidates) <= MOST_CANDIDATES:
+        scribe = Scribe(pool, space, plan)
+    elif gathered:
+        save_gathered(space.work, gathered)
+    gathered = score(space, plan, gathered)
     report("merge", chunks, chunks)
-    return merge(space, plan, gathered, pool)
+    return merge(space, plan, gathered, scribe)
 
 
 def _annotate(space: Workspace, plan: "Plan", chunk: int) -> None:
@@ -110,7 +117,7 @@ def _annotate(space: Workspace, plan: "Plan", chunk: int) -> None:
 def _prepare_to_write() -> None:
     from phenosieve.results.report import report_template
 
-    _import("outputs")
+    _import("scribe")
     report_template()
 
 

@@ -1,9 +1,6 @@
 """The merge stage: ranks, explains, and writes the result."""
 
-from collections.abc import Callable
-from concurrent.futures import Executor
 from datetime import UTC, datetime
-from functools import partial
 from typing import NamedTuple
 
 from phenosieve import __version__
@@ -12,9 +9,10 @@ from phenosieve.columns import distinct
 from phenosieve.inheritance.checks import family_warnings
 from phenosieve.inheritance.unfitting import unfitting_pathogenic_warnings
 from phenosieve.pipeline.gather import Gathered
-from phenosieve.pipeline.outputs import write_ranked_vcf, write_report, write_tables
+from phenosieve.pipeline.outputs import keep_analysis, write_ranked_vcf, write_report, write_tables
 from phenosieve.pipeline.plan import Plan
 from phenosieve.pipeline.ranking import Ranking, load_ranking
+from phenosieve.pipeline.scribe import Scribe
 from phenosieve.pipeline.similarity import load_similarities
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.results.explain import gene_results, with_variants
@@ -25,7 +23,6 @@ from phenosieve.scoring.acmg import classify
 from phenosieve.scoring.model import Hypotheses, Scores, load_model
 from phenosieve.variants.reasons import Reason
 
-_MOST_HELD_TWICE = 500_000  # candidates, of which the worker that writes the tables reads its own copy
 STARTER = "starter"
 _STARTER_NOTE = (
     "The starter bundle knows few allele frequencies. "
@@ -40,24 +37,22 @@ class _Findings(NamedTuple):
 
 
 def merge(
-    space: Workspace, plan: Plan, gathered: Gathered | None = None, pool: Executor | None = None
+    space: Workspace, plan: Plan, gathered: Gathered | None = None, scribe: Scribe | None = None
 ) -> Result:
-    """With a `pool`, the tables and the report are written there meanwhile."""
-
-    if gathered and len(gathered.candidates) > _MOST_HELD_TWICE:
-        pool = None
-
-    def begun(write: Callable[..., None], *inputs: object) -> Callable[[], None]:
-        return pool.submit(write, space, *inputs).result if pool else partial(write, space, *inputs)
-
+    if scribe:
+        scribe.begin_ranked_vcf()
     bundle, ranking = space.open_bundle(plan.bundle_assembly), load_ranking(space, plan, gathered)
-    finish_tables = begun(write_tables, plan, None if pool else ranking)  # reading it beats sending it
     result = _result(bundle, plan, len(ranking.genes), _findings(space, plan, bundle, ranking))
-    finish_report = begun(write_report, result)
-    write_ranked_vcf(space, plan, ranking)
+    if scribe:
+        scribe.begin_report(result)
+    else:
+        keep_analysis(space, plan)
+        write_ranked_vcf(space, plan, ranking)
+        write_report(space, result)
+    write_tables(space, plan, ranking)
     document = result.model_dump_json(indent=1).encode()
-    finish_tables()
-    finish_report()
+    if scribe:
+        scribe.finish()
     space.results.write(RESULT_FILE, document)  # last: it marks the rest whole
     return result
 

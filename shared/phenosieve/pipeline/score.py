@@ -28,11 +28,14 @@ class Scored:
     scores: Scores
 
 
-def score(space: Workspace, plan: Plan) -> Gathered | None:
-    """A merge in the same process may be given what this returns, to spare it the reading."""
+def score(space: Workspace, plan: Plan, gathered: Gathered | None = None) -> Gathered | None:
+    """A merge in the same process may be given what this returns, to spare it the reading.
+
+    A caller that brings `gathered` sees to it that it is saved.
+    """
     bundle, case = space.open_bundle(plan.bundle_assembly), plan.case
     model = load_model(case.options.model, bundle)
-    if gathered := _gathered(space, plan) if plan.vcfs else None:
+    if gathered := (gathered or gathered_once(space, plan)) if plan.vcfs else None:
         candidates, sexed = gathered.candidates, with_genetic_sex(gathered.tally, case)
         strength = model.allele_strength(candidates)
         fit = fit_genotypes(candidates, sexed, bundle.info.assembly, strength, gene_traits(bundle))
@@ -60,7 +63,7 @@ def load_fit(space: Workspace) -> Fit:
     return unpack(Fit, space.work.read(_FIT_KEY))
 
 
-def _gathered(space: Workspace, plan: Plan) -> Gathered:
+def gathered_once(space: Workspace, plan: Plan) -> Gathered:
     if space.work.exists(GATHERED_KEY):  # a re-ranking brings its candidates with it
         return load_gathered(space.work)
     gathered = gather(space, plan)

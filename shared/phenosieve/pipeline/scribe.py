@@ -1,0 +1,44 @@
+"""A worker that takes over a share of the writing from the score and merge stages."""
+
+import threading
+from concurrent.futures import Executor
+
+from phenosieve.pipeline.outputs import keep_analysis, write_ranked_vcf, write_report
+from phenosieve.pipeline.plan import Plan
+from phenosieve.pipeline.ranking import load_ranking
+from phenosieve.pipeline.score import gathered_once
+from phenosieve.pipeline.workspace import Workspace
+from phenosieve.results.model import Result
+
+MOST_CANDIDATES = 200_000  # the worker holds its own copy of them
+
+_held = threading.local()  # by the worker, and so no longer than its pool
+
+
+class Scribe:
+    """From the start it gathers and saves the candidates, which is quicker than being sent them."""
+
+    def __init__(self, pool: Executor, space: Workspace, plan: Plan) -> None:
+        self._pool, self._space, self._plan = pool, space, plan
+        self._tasks = [pool.submit(_gather, space, plan)]
+
+    def begin_ranked_vcf(self) -> None:
+        self.finish()
+        self._tasks.append(self._pool.submit(_write_ranked_vcf, self._space, self._plan))
+
+    def begin_report(self, result: Result) -> None:
+        self._tasks.append(self._pool.submit(write_report, self._space, result))
+
+    def finish(self) -> None:
+        for task in self._tasks:
+            task.result()
+
+
+def _gather(space: Workspace, plan: Plan) -> None:
+    _held.gathered = gathered_once(space, plan)
+    keep_analysis(space, plan)
+
+
+def _write_ranked_vcf(space: Workspace, plan: Plan) -> None:
+    """Another of the pool's workers may have gathered; then this one reads what that one saved."""
+    write_ranked_vcf(space, plan, load_ranking(space, plan, getattr(_held, "gathered", None)))
