@@ -79,6 +79,8 @@ def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # Nearly all that a run allocates lives to its end, so looking for cycles often is time lost.
     gc.set_threshold(200_000)
+    # The threads that hand a task to a worker would wait 5 ms for their turn.
+    sys.setswitchinterval(0.0002)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that `kill` clears up as Ctrl-C does
     status: list[int] = []
     atexit.register(_leave, status)  # first, so that it runs after every library's own

@@ -96,7 +96,7 @@ def fails_stated_quality(options: Options, genotyped: Genotyped) -> Mask:
     call = proband_calls(genotyped.calls)
     return (
         (genotyped.failed_filter & options.pass_only)
-        | (genotyped.qual < np.float32(options.min_qual or -np.inf))
+        | (genotyped.qual_below(options.min_qual) if options.min_qual else False)
         | _below(call.quality, options.min_gq or 0)
         | _below(call.depth, options.min_depth or 0)
     )

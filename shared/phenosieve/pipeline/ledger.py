@@ -45,6 +45,8 @@ class Ledger:
 
     @classmethod
     def sum(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
         return cls(
             Candidates.concat([part.candidates for part in parts]),
             Removals.concat([part.removals for part in parts]),

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +21,8 @@ from phenosieve.vcf.packing import file_error
 # Common coding SNVs of 1000 Genomes, as `landmark_keys`; infra/landmarks.py writes it.
 LANDMARKS_FILE = Path(__file__).with_name("landmarks.npy")
 _ENOUGH_LANDMARKS, _LEAD = 5, 10  # an assembly needs this many, and this many times the other's
-_BLOCKS_SEARCHED = 16
+_GLANCE_BYTES = 1 << 15  # stored; an exome shows its assembly within them
+_BLOCKS_SEARCHED = 17
 _SAMPLED_RECORDS = 4000
 _FOREIGN_LENGTHS = 3
 _OTHER_CHROMOSOME_1 = {247249719: "NCBI36 (hg18)", 248387328: "T2T-CHM13"}
@@ -48,13 +50,15 @@ def signs_of_assembly(store: Store, file: VcfFile) -> Signs:
     landmarks: Counter[Assembly] = Counter()
     lines: list[str] = []
     by_landmarks = None
-    for _, block in zip(range(_BLOCKS_SEARCHED), file.blocks(store), strict=False):
+    glance = min(file.first_cut + _GLANCE_BYTES, file.size)
+    blocks = chain(file.blocks(store, 0, glance), file.blocks(store, glance))
+    for number, block in zip(range(_BLOCKS_SEARCHED), blocks, strict=False):
         landmarks.update(_landmarks_in(block.scan))
         by_landmarks = _leader(landmarks)
         wanted = 1 + (0 if by_landmarks or by_lengths else _SAMPLED_RECORDS)
         rows = np.flatnonzero((block.scan.alts > 0) & (block.scan.contig <= MT) & (block.scan.pos < 1 << 30))
         lines += block.lines(rows[: max(wanted - len(lines), 0)], [0] if file.samples else [])
-        if by_landmarks or by_lengths:
+        if by_landmarks or (by_lengths and number):
             break
     if by_lengths and by_landmarks and by_lengths != by_landmarks:
         raise file_error(

@@ -23,7 +23,7 @@ from phenosieve.vcf.limits import MAX_CALL_BYTES
 from phenosieve.vcf.records import SplitAlleles
 from phenosieve.vcf.text import bad_record
 
-_WIDTH = 1024
+_WIDEST = 4096
 _PASSING = ("PASS", "pass", "Pass", ".", "", "0")
 # Callers' own headers often declare these wrongly or not at all; a list of floats takes every real spelling.
 _HEADER = "\n".join(
@@ -32,9 +32,9 @@ _HEADER = "\n".join(
         "##contig=<ID=1>",
         '##FORMAT=<ID=GT,Number=1,Type=String,Description="">',
         *(f'##FORMAT=<ID={key},Number=.,Type=Float,Description="">' for key in NUMERIC_KEYS),
-        "\t".join((*SITE_COLUMNS, "FORMAT", *map(str, range(_WIDTH)))) + "\n",
+        "\t".join((*SITE_COLUMNS, "FORMAT")),
     )
-).encode()
+)
 # htslib takes neither of these. Each shows as two marks in a row, which few files have.
 _EMPTY_VALUE = re.compile(rb"(?<=[\t:])(?=[\t:])")
 _LEADING_PHASE = re.compile(rb"\t\|?/?")  # of VCF 4.4
@@ -46,10 +46,15 @@ class Genotyped(Columns):
     """One row an ALT allele."""
 
     calls: Calls
-    qual: NDArray[np.float32]  # NaN when not given
+    qual: Fields
     failed_filter: NDArray[np.bool_]  # by FILTER, or by the proband's FT
     has_genotype: NDArray[np.bool_]  # its FORMAT has GT or CN
     unknown_allele: NDArray[np.bool_]  # the proband's GT names an ALT that the record lacks
+
+    def qual_below(self, least: float) -> NDArray[np.bool_]:
+        """Not so where QUAL is not given."""
+        qual = np.fromiter(map(number_or_nan, self.qual.tolist()), np.float64, len(self))
+        return qual.clip(-1, 1e30).astype(np.float32) < np.float32(least)
 
 
 class _Row(NamedTuple):
@@ -88,9 +93,7 @@ def read_calls(key: str, split: SplitAlleles, normal_copies: NDArray[np.int8]) -
     filters, which = columns[:, 1].distinct()
     return Genotyped(
         calls=Calls(**{f.name: getattr(calls, f.name).reshape(count, samples) for f in fields(Calls)}),
-        qual=np.fromiter(map(number_or_nan, columns[:, 0].tolist()), np.float64, count)
-        .clip(-1, 1e30)
-        .astype("f4"),
+        qual=columns[:, 0],
         failed_filter=failed[::samples] | np.array([text not in _PASSING for text in filters], bool)[which],
         has_genotype=typed[::samples],
         unknown_allele=unknown[::samples],
@@ -124,20 +127,23 @@ def _rows(formats: Fields, samples: int) -> list[_Row]:
     rows = []
     for number, keys in enumerate(spellings):
         cells = (alleles[number][:, np.newaxis] * np.int64(samples) + np.arange(samples)).ravel()
-        if keys not in (".", ""):
-            rows += [_Row(keys, cells[start : start + _WIDTH]) for start in range(0, len(cells), _WIDTH)]
+        if samples and keys not in (".", ""):
+            rows += [_Row(keys, part) for part in np.array_split(cells, -(-len(cells) // _WIDEST))]
     return rows
 
 
 def _parsed(rows: Sequence[_Row], texts: Fields) -> Iterator[Any]:
+    width = max((len(row.cells) for row in rows), default=0)
+    header = "\t".join((_HEADER, *map(str, range(width)))) + "\n"
+
     def record(row: _Row) -> bytes:
-        calls = b"\t" + texts[row.cells].joined().replace(b" ", b"") + b".\t" * (_WIDTH - len(row.cells))
+        calls = b"\t" + texts[row.cells].joined().replace(b" ", b"") + b".\t" * (width - len(row.cells))
         is_mark = np.frombuffer(calls.translate(_IS_MARK), np.bool_)
         if (is_mark[1:] & is_mark[:-1]).any():
             calls = _EMPTY_VALUE.sub(b".", _LEADING_PHASE.sub(b"\t", calls))
         return f"1\t1\t.\tA\tC\t.\t.\t.\t{row.keys}{calls[:-1].decode()}\n".encode("ascii", "replace")
 
-    return parsed_records((_HEADER, *map(record, rows))) if rows else iter(())
+    return parsed_records((header.encode(), *map(record, rows))) if rows else iter(())
 
 
 def _first_malformed(rows: Sequence[_Row], texts: Fields) -> int:
