@@ -8,8 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from phenosieve.columns import distinct, pack_arrays
+from phenosieve.columns import distinct
 from phenosieve.genome import ASSEMBLIES
+from phenosieve.npy import pack_arrays
 from phenosieve.store import FolderStore
 from phenosieve.vcf.assembly import LANDMARKS_FILE, landmark_keys
 from phenosieve.vcf.file import open_vcf

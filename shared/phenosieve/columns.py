@@ -1,17 +1,11 @@
-"""Frozen dataclasses of NumPy arrays, and how they are stored."""
+"""Frozen dataclasses of NumPy arrays."""
 
-import io
-import re
-from ast import literal_eval
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import MISSING, FrozenInstanceError, dataclass, fields, is_dataclass
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from dataclasses import MISSING, FrozenInstanceError, dataclass, fields
 from itertools import chain, pairwise
-from mmap import mmap
-from typing import Any, Literal, Self, TypeVar, cast, dataclass_transform
+from typing import Any, Self, TypeVar, dataclass_transform
 
 import numpy as np
-from numpy.lib.format import descr_to_dtype
 from numpy.typing import NDArray
 
 T = TypeVar("T")
@@ -19,7 +13,6 @@ Strings = NDArray[np.object_]
 Rows = NDArray[np.integer] | NDArray[np.bool_] | slice
 _ASCII = 128
 _SLAB_ROWS, _SLAB_BYTES = 20_000, 8 << 20
-_NPY_PREAMBLE = 10  # the magic string, the version and the length of the header
 
 
 @dataclass_transform(eq_default=False, frozen_default=True)
@@ -173,7 +166,7 @@ class Columns:
     @classmethod
     def concat(cls, parts: Sequence[Self]) -> Self:
         def joined(columns: list[Any]) -> Any:
-            return columns[0].concat(columns) if isinstance(columns[0], Columns) else np.concatenate(columns)
+            return getattr(columns[0], "concat", np.concatenate)(columns)
 
         return cls(**{f.name: joined([getattr(part, f.name) for part in parts]) for f in fields(cls)})
 
@@ -182,75 +175,3 @@ def _rows_of(column: Any, rows: Rows) -> Any:
     """`take` is several times quicker than brackets."""
     are_arrays = isinstance(column, np.ndarray) and isinstance(rows, np.ndarray)
     return column.take(rows, axis=0) if are_arrays else column[rows]
-
-
-def flatten(table: Any, prefix: str = "") -> dict[str, NDArray[Any]]:
-    """A dataclass of arrays as plain arrays, named by their dotted paths."""
-    arrays: dict[str, NDArray[Any]] = {}
-    for field in fields(table):
-        value = getattr(table, field.name)
-        if isinstance(value, np.ndarray) and value.dtype == object:
-            value = Texts.of(value.tolist())
-        if is_dataclass(value):
-            arrays |= flatten(value, f"{prefix}{field.name}.")
-        else:
-            arrays[prefix + field.name] = value
-    return arrays
-
-
-def assemble(kind: type[T], load: Callable[[str], NDArray[Any]], prefix: str = "") -> T:
-    """The inverse of `flatten`."""
-
-    def column(name: str, hint: Any) -> Any:
-        if hint == Strings:
-            return strings(assemble(Texts, load, f"{name}.").tolist())
-        if isinstance(hint, type) and is_dataclass(hint):
-            return assemble(hint, load, f"{name}.")
-        return load(name)
-
-    return kind(**{field.name: column(prefix + field.name, field.type) for field in fields(cast(Any, kind))})
-
-
-def pack_arrays(arrays: Mapping[str, NDArray[Any]]) -> bytes:
-    """Arrays as `.npy` files end to end, the first holding the names of the rest."""
-    buffer = io.BytesIO()
-    for array in (np.array(list(arrays), dtype=str), *arrays.values()):
-        np.save(buffer, array, allow_pickle=False)
-    return buffer.getvalue()
-
-
-def unpack_arrays(data: bytes) -> dict[str, NDArray[Any]]:
-    names, end = view_npy(data)
-    arrays = {}
-    for name in names.tolist():
-        view, end = view_npy(data, end)
-        arrays[name] = view.copy()
-    return arrays
-
-
-def view_npy(buffer: bytes | mmap, start: int = 0) -> tuple[NDArray[Any], int]:
-    """The array of a `.npy` file in place, and where it ends. `np.load` is slow for hundreds."""
-    header_start = start + _NPY_PREAMBLE
-    data_start = header_start + int.from_bytes(buffer[header_start - 2 : header_start], "little")
-    layout, _, shape = buffer[header_start:data_start].rpartition(b"'shape'")
-    dtype, order = _npy_layout(layout)
-    array = np.ndarray(tuple(map(int, re.findall(rb"\d+", shape))), dtype, buffer, data_start, order=order)
-    return array, data_start + array.nbytes
-
-
-@lru_cache(maxsize=256)
-def _npy_layout(text: bytes) -> tuple[np.dtype[Any], Literal["C", "F"]]:
-    """Of a header up to its shape, which comes last."""
-    header = literal_eval(text.decode("latin-1") + "}")
-    dtype = descr_to_dtype(header["descr"])
-    if dtype.hasobject:
-        raise ValueError("An array of objects cannot be read in place.")
-    return dtype, "F" if header["fortran_order"] else "C"
-
-
-def pack(table: Any) -> bytes:
-    return pack_arrays(flatten(table))
-
-
-def unpack(kind: type[T], data: bytes) -> T:
-    return assemble(kind, unpack_arrays(data).__getitem__)

@@ -13,8 +13,8 @@ from typing import Any, TypeVar, cast
 from numpy.typing import NDArray
 
 from phenosieve.bundle.info import FORMAT_VERSION, INFO_FILE, BundleInfo
-from phenosieve.columns import assemble, view_npy
 from phenosieve.errors import InputError
+from phenosieve.npy import assemble, view_npy
 
 T = TypeVar("T")
 Fetch = Callable[[Sequence[str]], None]

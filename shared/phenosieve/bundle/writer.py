@@ -12,9 +12,9 @@ import numpy as np
 
 from phenosieve.bundle.info import INFO_FILE, BundleInfo, FileInfo, SourceInfo
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import flatten
 from phenosieve.errors import InputError
 from phenosieve.genome import Assembly
+from phenosieve.npy import flatten
 
 
 def sha256_of(path: Path) -> str:

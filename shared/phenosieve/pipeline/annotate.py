@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import pack, unpack
 from phenosieve.inheritance.checks import tally
 from phenosieve.memory import reuse_freed_memory
+from phenosieve.npy import pack, unpack
 from phenosieve.pipeline import mitochondrion
 from phenosieve.pipeline.ledger import Ledger, Removals, Total, chunk_key, count_reasons
 from phenosieve.pipeline.plan import LAB_TABLE_KEY, Plan

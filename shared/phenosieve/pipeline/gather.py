@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import array_table, pack, unpack
+from phenosieve.columns import array_table
 from phenosieve.genome import MT
 from phenosieve.inheritance.checks import Tally
+from phenosieve.npy import pack, unpack
 from phenosieve.pipeline.ledger import Ledger, Removals, Total, chunk_key
 from phenosieve.pipeline.mitochondrion import bases_refute_rcrs
 from phenosieve.pipeline.plan import Plan
@@ -123,7 +124,7 @@ def _identity(alleles: Alleles) -> NDArray[np.int64]:
     return np.array((alleles.contig, alleles.pos, alleles.end, alleles.kind, spelling), dtype=np.int64)
 
 
-def _preference(candidates: Candidates) -> list[tuple[int, int, int, str, int]]:
+def _preference(candidates: Candidates) -> list[tuple[int, int, int, bytes, int]]:
     """Lower is better. The record's text settles what the call's measures leave tied."""
     calls = candidates.calls
     measures = (
@@ -137,7 +138,7 @@ def _preference(candidates: Candidates) -> list[tuple[int, int, int, str, int]]:
             weaknesses,
             quality,
             depth,
-            candidates.sites.line,
+            candidates.sites.line.tolist(),
             candidates.sites.alt_number.tolist(),
             strict=True,
         )

@@ -62,11 +62,11 @@ def retrace(space: Workspace, plan: Plan, asked: Territory, gene: int | None, co
 
 def _records_near(
     space: Workspace, plan: Plan, source: int, asked: Territory, gene: int | None, span: tuple[int, int]
-) -> list[tuple[str, int]]:
+) -> list[tuple[bytes, int]]:
     """Those of a byte range that may touch what is asked, each with the first scan's verdict."""
     file = plan.vcfs[source]
     screen = Screen(space.open_bundle(plan.bundle_assembly), plan.case, file)
-    columns, records = file.columns_of(plan.case.family.samples), list[tuple[str, int]]()
+    columns, records = file.columns_of(plan.case.family.samples), list[tuple[bytes, int]]()
     reuse_freed_memory()
     for block in file.blocks(space.inputs, *span):
         scan = block.scan
@@ -78,16 +78,16 @@ def _records_near(
 
 
 def _outcomes(
-    bundle: Bundle, sieve: Sieve, lines: list[str], screened: NDArray[np.uint8], split: SplitAlleles
-) -> tuple[NDArray[np.uint8], dict[tuple[str, int], set[str]]]:
+    bundle: Bundle, sieve: Sieve, lines: list[bytes], screened: NDArray[np.uint8], split: SplitAlleles
+) -> tuple[NDArray[np.uint8], dict[tuple[bytes, int], set[str]]]:
     """Each allele's reason, and the candidates' genes by record and ALT."""
     reason = screened[np.cumsum(split.sites.alt_number == 1) - 1]
     sifted = sieve.sift(list(compress(lines, screened == 0)))
     reason[reason == 0] = sifted.reason
-    genes: dict[tuple[str, int], set[str]] = {}
+    genes: dict[tuple[bytes, int], set[str]] = {}
     sites, symbol = sifted.candidates.sites, genes_of(bundle).symbol
     for line, number, gene in zip(
-        sites.line, sites.alt_number.tolist(), sifted.candidates.effects.gene, strict=True
+        sites.line.tolist(), sites.alt_number.tolist(), sifted.candidates.effects.gene, strict=True
     ):
         genes.setdefault((line, number), set()).add(symbol[gene])
     return reason, genes
@@ -99,7 +99,7 @@ def _described(
     sieve: Sieve,
     split: SplitAlleles,
     reason: NDArray[np.uint8],
-    genes: dict[tuple[str, int], set[str]],
+    genes: dict[tuple[bytes, int], set[str]],
     gene: int | None,
 ) -> Iterator[Traced]:
     known = np.flatnonzero((split.fault == 0) & ~np.isin(reason, _NOT_ANNOTATED))
@@ -128,7 +128,7 @@ def _described(
             reason=why,
             facts=facts,
         )
-        candidate_for = frozenset(genes.get((sites.line[row], int(sites.alt_number[row])), ()))
+        candidate_for = frozenset(genes.get((sites.line.at(row), int(sites.alt_number[row])), ()))
         yield Traced(fate, int(split.alleles.end[row]), candidate_for, normalised)
 
 

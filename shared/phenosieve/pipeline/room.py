@@ -18,7 +18,7 @@ class Room:
     stored_bytes: int = 0
 
     def admit(self, candidates: Candidates) -> None:
-        text = sum(map(len, candidates.sites.line.tolist()))
+        text = int(candidates.sites.line.lengths().sum())
         self.add(len(candidates), text + _STORED_BESIDE_TEXT * len(candidates))
 
     def add(self, rows: int = 0, stored_bytes: int = 0) -> None:

@@ -5,11 +5,12 @@ from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
 from phenosieve.case.patient import Case
-from phenosieve.columns import array_table, distinct, pack, unpack
+from phenosieve.columns import array_table, distinct
 from phenosieve.inheritance.checks import with_genetic_sex
 from phenosieve.inheritance.disease_modes import may_be_inherited_as
 from phenosieve.inheritance.fit import Fit, fit_genotypes
 from phenosieve.inheritance.traits import gene_traits
+from phenosieve.npy import pack, unpack
 from phenosieve.pipeline.gather import Gathered, gather, load_gathered, save_gathered
 from phenosieve.pipeline.plan import Plan
 from phenosieve.pipeline.similarity import load_similarities

@@ -1,6 +1,7 @@
 """Takes the records that passed the first scan through the other filters, the cheapest first."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,7 +61,7 @@ class Sieve:
         males = {person.name for person in case.family.people if person.sex == "male"}
         self._is_male = np.array([name in males for name in case.family.samples])
 
-    def sift(self, lines: Sequence[str]) -> Sifted:
+    def sift(self, lines: Sequence[bytes]) -> Sifted:
         split = self.split(lines)
         fates = _Fates(split.fault)
         alleles, evidence = self.look_up(split[fates.left] if split.fault.any() else split)
@@ -71,7 +72,7 @@ class Sieve:
         candidates = self._in_genes(fates, split, alleles[stay], evidence[stay], called[stay])
         return Sifted(split, fates.reason, candidates, calls_read, with_genotype)
 
-    def split(self, lines: Sequence[str]) -> SplitAlleles:
+    def split(self, lines: Sequence[bytes]) -> SplitAlleles:
         return split_alleles(self._key, lines, self._source, self._normal_copies)
 
     def look_up(self, split: SplitAlleles) -> tuple[Alleles, Evidence]:
@@ -122,7 +123,7 @@ class Sieve:
         self, fates: _Fates, split: SplitAlleles, alleles: Alleles, evidence: Evidence, called: Genotyped
     ) -> Candidates:
         """One row for each allele and gene that the consequence filter and the panel leave."""
-        options, panel, sites = self._case.options, self._case.panel, split.sites[fates.left]
+        options, panel, left = self._case.options, self._case.panel, fates.left
         allele, effects = effects_of(self._bundle, alleles)
         passes, rescued = filters.consequence_filter(self._bundle, options, allele, effects, evidence)
         harmful = passes | rescued
@@ -139,9 +140,9 @@ class Sieve:
         )
         rows = allele[kept]
         flags = flags[rows] | rescued[kept] * np.uint16(Flag.RESCUED_FROM_CONSEQUENCE)
-        return Candidates(
-            alleles[rows], sites[rows], called.calls[rows], effects[kept], evidence[rows], flags
-        )
+        sites = split.sites[left[rows]]
+        sites = replace(sites, line=sites.line.alone())
+        return Candidates(alleles[rows], sites, called.calls[rows], effects[kept], evidence[rows], flags)
 
 
 def _is_longer(alleles: Alleles) -> Mask:

@@ -1,6 +1,6 @@
 """The similarity stage: the patient's phenotypes against every disease and gene."""
 
-from phenosieve.columns import pack_arrays, unpack_arrays
+from phenosieve.npy import pack_arrays, unpack_arrays
 from phenosieve.pipeline.plan import Plan
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.scoring.model import Similarities, load_model

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from phenosieve.case.request import CaseRequest
 from phenosieve.case.resolve import resolve_case
-from phenosieve.columns import pack
 from phenosieve.errors import InputError
+from phenosieve.npy import pack
 from phenosieve.pipeline.assembly import choose_bundle
 from phenosieve.pipeline.chunking import chunk_count
 from phenosieve.pipeline.plan import LAB_TABLE_KEY, ByteRange, Chunk, Plan, save_plan

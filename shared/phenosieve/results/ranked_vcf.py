@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from phenosieve import __version__
 from phenosieve.columns import Ragged, Strings, slabs, strings
+from phenosieve.excerpts import Excerpts
 from phenosieve.results.files import RANKED_VCF_FILE
 from phenosieve.results.patterns import filled
 from phenosieve.results.ranking import RankedGenes, RankedVariants
@@ -18,7 +19,6 @@ from phenosieve.results.tabix import indexed_bgzf, packed_run
 from phenosieve.variants.candidates import Candidates
 from phenosieve.vcf.fields import Fields
 from phenosieve.vcf.header import SITE_COLUMNS, Header
-from phenosieve.vcf.lines import Table
 
 INDEX_FILE = f"{RANKED_VCF_FILE}.tbi"
 
@@ -53,12 +53,12 @@ def ranked_vcf(
     first = last = np.zeros(0, dtype=np.int32)
     if variants is not None and len(variants):
         candidates, sites = variants.candidates, variants.candidates.sites
-        records = _rows_by_record(candidates, variants.rank)
+        line, records = _rows_by_record(candidates, variants.rank)
         leading = records.values[records.offsets[:-1]]
         first, last = sites.pos[leading], _last_positions(candidates, records)
-        chrom, line = _contig_names(candidates, leading), sites.line[leading]
+        chrom = _contig_names(candidates, leading)
         contigs, numbers = list(Counter(chrom.tolist()).items()), np.arange(len(records))
-        for slab in slabs(len(records), sum(map(len, line.tolist())) / len(line)):
+        for slab in slabs(len(records), sites.line[leading].lengths().mean()):
             fields = _fields(chrom[slab], line[slab])
             used["FILTER"] |= _names(fields[:, _FILTER].distinct()[0], ";")
             used["INFO"] |= _info_keys(fields[:, _INFO])
@@ -70,13 +70,13 @@ def ranked_vcf(
     return dict(zip((RANKED_VCF_FILE, INDEX_FILE), files, strict=True))
 
 
-def _rows_by_record(candidates: Candidates, rank: NDArray[np.integer]) -> Ragged:
+def _rows_by_record(candidates: Candidates, rank: NDArray[np.integer]) -> tuple[list[bytes], Ragged]:
     """Records in the order of the genome, and each one's rows by rank."""
     sites = candidates.sites
     order = np.lexsort((sites.alt_number, rank, sites.pos, candidates.alleles.contig))
-    numbers: dict[str, int] = {}
+    numbers: dict[bytes, int] = {}
     record = [numbers.setdefault(line, len(numbers)) for line in sites.line[order].tolist()]
-    return Ragged.from_pairs(np.array(record), order, len(numbers))
+    return list(numbers), Ragged.from_pairs(np.array(record), order, len(numbers))
 
 
 def _last_positions(candidates: Candidates, records: Ragged) -> NDArray[np.int32]:
@@ -93,16 +93,16 @@ def _contig_names(candidates: Candidates, rows: NDArray[np.int32]) -> Strings:
     return strings(map(str.strip, names))[np.searchsorted(present, contig)]
 
 
-def _fields(chrom: Strings, lines: Strings) -> Fields:
+def _fields(chrom: Strings, lines: list[bytes]) -> Fields:
     """With `chrom` as CHROM, and without the keys of an earlier ranking."""
-    fields = Fields.of(lines.tolist())
+    fields = Fields.of(lines)
     names, which = fields[:, 0].distinct()
     if b"PHENOSIEVE_" not in fields.table.data and (names[which] == chrom).all():
         return fields
     cells = strings(fields.tolist()).reshape(len(lines), -1)
     cells[:, 0] = chrom
     cells[:, _INFO] = [_EARLIER_RANKING.sub("", info) for info in cells[:, _INFO]]
-    return Fields.of(list(map("\t".join, cells.tolist())))
+    return Fields.of(["\t".join(row).encode() for row in cells.tolist()])
 
 
 def _with_our_info(fields: Fields, values: list[Strings]) -> bytes:
@@ -112,7 +112,7 @@ def _with_our_info(fields: Fields, values: list[Strings]) -> bytes:
     text = table.text.copy()
     text[table.marks[:, -1]] = ord("\n")
     ends = np.where(is_empty, start, stop)
-    *before, last = Table(text.tobytes(), table.marks).between(np.append(0, stop), np.append(ends, len(text)))
+    *before, last = Excerpts(text.tobytes(), np.append(0, stop), np.append(ends, len(text))).tolist()
     pattern = b"%b%b" + ";".join(f"{key}=%b" for key in _OUR_FIELDS).encode()
     separator = np.array([b";", b""], dtype=object)[is_empty.view(np.uint8)]
     return filled(pattern, [before, separator.tolist(), *(column.tolist() for column in values)]) + last

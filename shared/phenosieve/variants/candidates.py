@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.columns import Columns, Strings, array_table
+from phenosieve.excerpts import Excerpts
 from phenosieve.variants.alleles import Alleles
 from phenosieve.variants.effects import Effects
 from phenosieve.variants.evidence import Evidence
@@ -39,7 +40,7 @@ class Sites(Columns):
     ref: Strings
     alt: Strings
     source: NDArray[np.uint8]  # which of the case's VCFs
-    line: Strings  # the whole record as VCF text, cut to the family's samples
+    line: Excerpts  # the whole record as VCF text, cut to the family's samples
     alt_number: NDArray[np.int16]  # 1 for the record's first ALT
 
 

@@ -69,7 +69,7 @@ class Annotations:
             columns: list[int] = []
             ends = []
             for line, number in zip(split.sites.line.tolist(), split.sites.alt_number.tolist(), strict=True):
-                for own_columns, own_texts in self._values(line, number):
+                for own_columns, own_texts in self._values(line.decode(), number):
                     columns += own_columns
                     texts += own_texts
                 ends.append(len(texts))

@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import unpack_arrays
 from phenosieve.genome import ASSEMBLIES, CONTIG_LENGTHS, MT, Assembly, contig_index
+from phenosieve.npy import unpack_arrays
 from phenosieve.store import Store
 from phenosieve.vcf.block import Scan
 from phenosieve.vcf.file import VcfFile
 from phenosieve.vcf.header import Header
+from phenosieve.vcf.lines import contig_code
 from phenosieve.vcf.packing import file_error
 
 # Common coding SNVs of 1000 Genomes, as `landmark_keys`; infra/landmarks.py writes it.
@@ -36,19 +37,19 @@ class Signs(NamedTuple):
     shown: Assembly | None  # beyond doubt
     proof: str
     named: Assembly | None  # by the header's reference, which is a hint only
-    lines: list[str]  # some of the first records, with the first sample
+    lines: list[bytes]  # some of the first records, with the first sample
 
     @property
     def only_mitochondrial(self) -> bool:
         """Then either assembly serves, as both have rCRS. A full sample may be just the file's start."""
-        contigs = {contig_index(line.split(maxsplit=1)[0]) for line in self.lines}
+        contigs = {contig_code(line.split(maxsplit=1)[0]) for line in self.lines}
         return contigs <= {MT} and len(self.lines) < _SAMPLED_RECORDS
 
 
 def signs_of_assembly(store: Store, file: VcfFile) -> Signs:
     by_lengths = _by_lengths(file)
     landmarks: Counter[Assembly] = Counter()
-    lines: list[str] = []
+    lines: list[bytes] = []
     by_landmarks = None
     glance = min(file.first_cut + _GLANCE_BYTES, file.size)
     blocks = chain(file.blocks(store, 0, glance), file.blocks(store, glance))

@@ -29,25 +29,25 @@ class BcfReader:
         for data, bounds, fixed in finder.blocks(pieces, stop, header_bytes):
             yield BcfBlock(self, data, bounds, self._scan(data, bounds[:-1], fixed))
 
-    def as_text(self, records: list[bytes], samples: SampleColumns) -> list[str]:
+    def as_text(self, records: list[bytes], samples: SampleColumns) -> list[bytes]:
         if not records:
             return []
         present = sorted({sample for sample in samples if sample is not None})
         try:
             variants = parsed_records((self._head, *records), [str(sample) for sample in present])
-            lines = [str(variant)[:-1] for variant in variants]
+            lines = [str(variant)[:-1].encode() for variant in variants]
         except (ParseError, UnicodeError) as error:
             raise damaged(self.key) from error
-        self.check_columns("".join(lines), len(lines) * (FIRST_SAMPLE - 1 + len(present)))
+        self.check_columns(b"".join(lines), len(lines) * (FIRST_SAMPLE - 1 + len(present)))
         if list(samples) == present:
             return lines
         order = [-1 if sample is None else FIRST_SAMPLE + present.index(sample) for sample in samples]
-        rows = (f"{line}\t./.".split("\t") for line in lines)
-        return ["\t".join(fields[:FIRST_SAMPLE] + [fields[column] for column in order]) for fields in rows]
+        rows = ((line + b"\t./.").split(b"\t") for line in lines)
+        return [b"\t".join(fields[:FIRST_SAMPLE] + [fields[column] for column in order]) for fields in rows]
 
-    def check_columns(self, text: str, tabs: int) -> None:
+    def check_columns(self, text: bytes, tabs: int) -> None:
         """BCF's strings can hold the letters that end a column or a line of text."""
-        if text.count("\t") > tabs or "\n" in text:
+        if text.count(b"\t") > tabs or b"\n" in text:
             raise damaged(self.key)
 
     @cached_property
@@ -97,14 +97,14 @@ class BcfBlock:
             *(offsets.tolist() for offsets in (ref.start, ref.stop, alt.start, alt.stop)), strict=True
         )
         spellings = [self.data[a:b] + b"\t" + self.data[c:d] for a, b, c, d in bounds]
-        self.reader.check_columns(b"".join(spellings).decode("ascii", "replace"), len(rows))
+        self.reader.check_columns(b"".join(spellings), len(rows))
         return spellings
 
     def records(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[bytes]:
         bounds = zip(self.bounds[rows].tolist(), self.bounds[rows + 1].tolist(), strict=True)
         return [self.data[start:stop] for start, stop in bounds]
 
-    def lines(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[str]:
+    def lines(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[bytes]:
         return self.reader.as_text(self.records(rows, samples), samples)
 
 

@@ -35,7 +35,7 @@ class Block(Protocol):
     def records(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[bytes]:
         """For `VcfFile.as_text`, which costs less for many blocks' records at once."""
 
-    def lines(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[str]:
+    def lines(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[bytes]:
         """Some records as VCF text, cut to some samples."""
 
 

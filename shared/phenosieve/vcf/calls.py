@@ -74,8 +74,8 @@ def read_calls(key: str, split: SplitAlleles, normal_copies: NDArray[np.int8]) -
     )
     starts, stops = texts.bounds()
     if (stops - starts).max(initial=0) > MAX_CALL_BYTES:
-        line = max(split.sites.line, key=len)
-        raise bad_record(key, line.encode(), f"it has a call of over {MAX_CALL_BYTES:,} bytes, the limit")
+        line = split.sites.line.at((stops - starts).argmax() // samples)
+        raise bad_record(key, line, f"it has a call of over {MAX_CALL_BYTES:,} bytes, the limit")
     calls = _no_calls(count * samples)
     failed, typed, unknown = np.zeros((3, count * samples), dtype=bool)
     rows = _rows(columns[:, 3], samples)
@@ -88,8 +88,8 @@ def read_calls(key: str, split: SplitAlleles, normal_copies: NDArray[np.int8]) -
             for field in fields(Calls):
                 getattr(calls, field.name)[row.cells] = getattr(found, field.name)
     except ParseError:
-        line = split.sites.line[_first_malformed(rows, texts) // samples]
-        raise bad_record(key, line.encode(), "a sample's call does not fit its FORMAT") from None
+        line = split.sites.line.at(_first_malformed(rows, texts) // samples)
+        raise bad_record(key, line, "a sample's call does not fit its FORMAT") from None
     filters, which = columns[:, 1].distinct()
     return Genotyped(
         calls=Calls(**{f.name: getattr(calls, f.name).reshape(count, samples) for f in fields(Calls)}),

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.columns import Strings, array_table, spans, strings
+from phenosieve.excerpts import Excerpts
 from phenosieve.vcf.header import FIRST_SAMPLE
 from phenosieve.vcf.lines import Table
 
@@ -21,9 +22,9 @@ class Fields:
     number: NDArray[np.int64]  # of each field in the table, along the lines
 
     @classmethod
-    def of(cls, lines: Sequence[str]) -> Self:
+    def of(cls, lines: Sequence[bytes]) -> Self:
         """[lines, columns], for lines that all have as many columns."""
-        data = "\t".join((*lines, "")).encode()
+        data = b"\t".join((*lines, b"")).decode(errors="replace").encode()
         marks = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\t"))
         shape = len(lines), len(marks) // len(lines) if lines else FIRST_SAMPLE
         return cls(Table(data, marks.reshape(shape)), np.arange(len(marks)).reshape(shape))
@@ -37,6 +38,10 @@ class Fields:
     def ravel(self) -> Self:
         return type(self)(self.table, self.number.ravel())
 
+    def lines(self) -> Excerpts:
+        """From the first of each row's fields to its last."""
+        return Excerpts(self.table.data, self[:, 0].bounds()[0], self[:, -1].bounds()[1])
+
     def bounds(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Where each starts and stops in the table's data."""
         marks, number = self.table.marks.ravel(), self.number.ravel()
@@ -47,7 +52,7 @@ class Fields:
         starts, stops = self.bounds()
         lengths = stops + 1 - starts
         if lengths.sum() > _SHORT_FIELD * len(lengths):
-            return b"".join(self.table.between(starts, stops + 1))
+            return b"".join(Excerpts(self.table.data, starts, stops + 1).tolist())
         return self.table.text.take(spans(starts, lengths)).tobytes()
 
     def tolist(self) -> list[str]:

@@ -22,7 +22,7 @@ from phenosieve.vcf.packing import (
     file_error,
     pieces,
 )
-from phenosieve.vcf.text import decoded, scan_text
+from phenosieve.vcf.text import scan_text
 
 if TYPE_CHECKING:
     from phenosieve.vcf.bcf import BcfReader
@@ -83,9 +83,9 @@ class VcfFile(Record):
             for data in line_blocks(self.key, self._to_a_whole_line(unpacked), stop, header_bytes):
                 yield scan_text(self.key, self.header, data)
 
-    def as_text(self, records: list[bytes], samples: SampleColumns) -> list[str]:
+    def as_text(self, records: list[bytes], samples: SampleColumns) -> list[bytes]:
         """Of what `Block.records` gave for the same samples."""
-        return self._bcf_reader().as_text(records, samples) if self.is_bcf else decoded(records)
+        return self._bcf_reader().as_text(records, samples) if self.is_bcf else records
 
     def _bcf_reader(self) -> "BcfReader":
         from phenosieve.vcf.bcf import BcfReader

@@ -59,7 +59,7 @@ def read_lab_table(store: Store, key: str, bundle: Bundle) -> LabFrequencies:
     while batch := list(islice(entries, _BATCH)):
         if (count := count + len(batch)) > MAX_LAB_ALLELES:
             raise _problem(key, f"has over {MAX_LAB_ALLELES:,} alleles: put it into a bundle instead")
-        split = split_alleles(key, [record for record, _ in batch])
+        split = split_alleles(key, [record.encode() for record, _ in batch])
         usable = (split.fault == 0) & (split.alleles.kind == Kind.SMALL)
         keys.append(allele_keys(normalise(bundle, split.alleles[usable])))
         frequencies.append(np.array([frequency for _, frequency in batch], dtype=np.float32)[usable])

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.columns import array_table
+from phenosieve.excerpts import Excerpts
 from phenosieve.genome import contig_index
 from phenosieve.vcf.limits import MAX_LINE_BYTES
 from phenosieve.vcf.packing import Piece, file_error
@@ -92,11 +93,7 @@ class Table:
     def slices(self, rows: NDArray[np.int64], first: int, last: int) -> list[bytes]:
         """Columns `first` to `last` of some lines."""
         starts = self.marks[rows, first - 1] + 1 if first else self._line_starts[rows]
-        return self.between(starts, self.marks[rows, last])
-
-    def between(self, starts: NDArray[np.int64], stops: NDArray[np.int64]) -> list[bytes]:
-        data = self.data
-        return [data[a:b] for a, b in zip(starts.tolist(), stops.tolist(), strict=True)]
+        return Excerpts(self.data, starts, self.marks[rows, last]).tolist()
 
     def words(self, offsets: NDArray[np.int64]) -> NDArray[np.uint64]:
         """The eight bytes from each offset, as one little-endian number."""

@@ -38,7 +38,7 @@ def _diploid(contig: NDArray[np.uint8], _pos: NDArray[np.int32]) -> NDArray[np.i
 
 
 def split_alleles(
-    key: str, lines: Sequence[str], source: int = 0, normal_copies: NormalCopies = _diploid
+    key: str, lines: Sequence[bytes], source: int = 0, normal_copies: NormalCopies = _diploid
 ) -> SplitAlleles:
     """`normal_copies` gives [rows, samples] for contigs and positions."""
     fields = Fields.of(lines)
@@ -46,8 +46,7 @@ def split_alleles(
     marks = np.frombuffer(alts.translate(None, _NOT_MARKS), np.uint8)  # one after each ALT
     counts = np.diff(np.flatnonzero(marks == ord("\t")), prepend=-1)
     if counts.max(initial=0) > MAX_ALTS:
-        line = lines[int(counts.argmax())]
-        raise bad_record(key, line.encode(), f"it has over {MAX_ALTS:,} ALTs, the limit")
+        raise bad_record(key, lines[int(counts.argmax())], f"it has over {MAX_ALTS:,} ALTs, the limit")
     alt = strings(alts.decode().replace(",", "\t").split("\t")[:-1])
     record = np.repeat(np.arange(len(lines)), counts)
     names, chrom = fields[record, 0].distinct()
@@ -57,7 +56,7 @@ def split_alleles(
         ref=strings(fields[record, 3].tolist()),
         alt=alt,
         source=np.full(len(alt), source, dtype=np.uint8),
-        line=strings(lines)[record],
+        line=fields.lines()[record],
         alt_number=spans(np.ones_like(counts), counts).astype(np.int16),
     )
     rest = fields[record, 5:]

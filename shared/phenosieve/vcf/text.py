@@ -30,17 +30,13 @@ class TextBlock:
         calls = (self._calls(rows, sample) for sample in samples)
         return list(map(b"\t".join, zip(sites, *calls, strict=True)))
 
-    def lines(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[str]:
-        return decoded(self.records(rows, samples))
+    def lines(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[bytes]:
+        return self.records(rows, samples)
 
     def _calls(self, rows: NDArray[np.int64], sample: int | None) -> list[bytes]:
         if sample is None:
             return [b"./."] * len(rows)
         return self.table.slices(rows, FIRST_SAMPLE + sample, FIRST_SAMPLE + sample)
-
-
-def decoded(records: list[bytes]) -> list[str]:
-    return [record.decode(errors="replace") for record in records]
 
 
 def scan_text(key: str, header: Header, data: bytes) -> TextBlock:

@@ -7,9 +7,9 @@ from phenosieve.bundle.reader import Bundle
 from phenosieve.bundle.writer import writing_bundle
 from phenosieve.case.options import Options
 from phenosieve.case.patient import Case, Family, Patient, Term
-from phenosieve.columns import pack_arrays, unpack_arrays
 from phenosieve.errors import InputError
 from phenosieve.genes import genes_of
+from phenosieve.npy import pack_arrays, unpack_arrays
 from phenosieve.phenotype.information import BundleICTables, ic_table_names
 from phenosieve.scoring.model import Hypotheses, load_model
 from phenosieve.scoring.ova.combine import average, weighted_average

@@ -16,7 +16,7 @@ def lines(miller_vcf):
 @pytest.fixture(scope="module")
 def rare(miller_vcf):
     """Coding records among which there is no landmark."""
-    return sorted(set(read(miller_vcf).candidates.sites.line))[:60]
+    return sorted({line.decode() for line in read(miller_vcf).candidates.sites.line.tolist()})[:60]
 
 
 def test_it_is_detected_without_a_header(lines, rare):

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 from phenosieve.bundle.locate import find_bundle
 from phenosieve.case.request import CaseRequest
-from phenosieve.columns import flatten
 from phenosieve.example import EXAMPLE_VCF
 from phenosieve.genome import CONTIGS, contig_index
+from phenosieve.npy import flatten
 from phenosieve.pipeline.annotate import annotate_together
 from phenosieve.pipeline.gather import gather
 from phenosieve.pipeline.local import run_case
@@ -156,7 +156,8 @@ def test_each_record_is_in_exactly_one_byte_range(lines, packing, count, block_b
         store.write("in", packed(vcf_text(lines, SAMPLES, meta()), packing, block_bytes))
         file = open_vcf(store, "in")
         blocks = (block for start, stop in file.ranges(count) for block in file.blocks(store, start, stop))
-        assert [line for block in blocks for line in block.lines(np.arange(len(block.scan)), [0, 1])] == lines
+        read = [line for block in blocks for line in block.lines(np.arange(len(block.scan)), [0, 1])]
+        assert list(map(bytes.decode, read)) == lines
 
 
 @settings(seeded, max_examples=100)

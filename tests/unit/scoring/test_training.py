@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import logsumexp
 
-from phenosieve.columns import flatten
+from phenosieve.npy import flatten
 from phenosieve.phenotype.information import BundleICTables
 from phenosieve.phenotype.ontology import ontology_of
 from phenosieve.scoring.default.facts import facts_of

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from phenosieve.aws.tables import Item, get_items
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Ragged, pack, unpack
+from phenosieve.columns import Ragged
+from phenosieve.npy import pack, unpack
 from phenosieve.phenotype.information import Lineage, ic_of, ic_table_names, ontology_of_table
 
 BLOCK_TERMS = 64

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from phenosieve.bundle.reader import Bundle
 from phenosieve.case.options import ModelName
 from phenosieve.case.patient import Case
-from phenosieve.columns import assemble, distinct, flatten, unpack
+from phenosieve.columns import distinct
+from phenosieve.npy import assemble, flatten, unpack
 from phenosieve.phenotype.information import ICTables
 from phenosieve.phenotype.ontology import ontology_of
 from phenosieve.results.model import Explanation

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from phenosieve.bundle.reader import Bundle
 from phenosieve.case.options import ModelName
 from phenosieve.case.patient import Case
-from phenosieve.columns import assemble, distinct, flatten
+from phenosieve.columns import distinct
 from phenosieve.errors import InputError
 from phenosieve.genes import Locus, genes_of
+from phenosieve.npy import assemble, flatten
 from phenosieve.phenotype.diseases import diseases_of
 from phenosieve.phenotype.information import ICTables
 from phenosieve.phenotype.ontology import ontology_of

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from phenosieve.columns import assemble, flatten
+from phenosieve.npy import assemble, flatten
 from phenosieve.scoring.default.network import Matrix, Network, PhenotypeWeights
 from phenosieve.training.default.contests import ENTRANTS, Contest
 

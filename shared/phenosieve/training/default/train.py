@@ -9,7 +9,7 @@ from typing import TypeVar, cast
 
 import numpy as np
 
-from phenosieve.columns import pack
+from phenosieve.npy import pack
 from phenosieve.progress import tracked
 from phenosieve.scoring.default.judge import forest_log_odds
 from phenosieve.scoring.default.network import FOREST_FILE, WEIGHTS_FILE, Network, PhenotypeWeights, Weights

@@ -19,8 +19,9 @@ from phenosieve.bundle.build.phenomenet.reasoner import superclasses
 from phenosieve.bundle.build.phenomenet.support import Support, read_support
 from phenosieve.bundle.build.phenomenet.taxonomy import ontology_from_closure
 from phenosieve.bundle.build.step import Context
-from phenosieve.columns import Ragged, Texts, pack, unpack
+from phenosieve.columns import Ragged, Texts
 from phenosieve.folders import home
+from phenosieve.npy import pack, unpack
 from phenosieve.phenotype.ontology import Ontology, ontology_of
 from phenosieve.phenotype.phenomenet import PhenotypeEntities
 from phenosieve.store import FolderStore
