@@ -13,6 +13,7 @@ from typing import Any
 import click
 
 from phenosieve import __version__
+from phenosieve.cli.deferred import import_on_first_use
 from phenosieve.errors import InputError
 from phenosieve.workers import WORKER_KILLED
 
@@ -75,8 +76,9 @@ def cli() -> None:
 def main() -> None:
     # Work is shared out by process; a BLAS thread pool would only slow each one's start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Looking for pydantic's plugins reads the metadata of every installed package.
+    # Looking for pydantic's plugins reads the metadata of every installed package, with a slow import.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    import_on_first_use("importlib", "metadata")
     # Nearly all that a run allocates lives to its end, so looking for cycles often is time lost.
     gc.set_threshold(200_000)
     # The threads that hand a task to a worker would wait 5 ms for their turn.

@@ -34,8 +34,6 @@ def run_case(
     on_progress: OnProgress | None = None,
     chunks: int | None = None,
 ) -> "Result":
-    from phenosieve.pipeline.split import split
-
     with (
         using_cores(threads),
         staged_workspace(out, bundle) as space,
@@ -43,6 +41,8 @@ def run_case(
     ):
         expected = (chunks or chunk_count(space.inputs.size(key), local.regions) for key in local.vcf)
         with _workers(max(expected, default=0)) as pool:
+            from phenosieve.pipeline.split import split
+
             plan = split(space, local, chunks)
             return _run_stages(space, plan, len(plan.chunks), pool, on_progress)
 

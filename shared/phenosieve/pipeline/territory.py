@@ -23,8 +23,11 @@ class Territory:
 
     @classmethod
     def of(cls, contig: Integers, first: Integers, last: Integers) -> Self:
-        start = contig.astype(np.int64) << 42
-        return cls._sorted(np.append(start + first, _BEYOND), np.append(start + last, _BEYOND))
+        ends = np.full((2, len(contig) + 1), _BEYOND)
+        for end, pos in zip(ends[:, :-1], (first, last), strict=True):
+            np.left_shift(contig, 42, out=end, dtype=np.int64)
+            end += pos
+        return cls._sorted(*ends)
 
     @classmethod
     def _sorted(cls, first: NDArray[np.int64], last: NDArray[np.int64]) -> Self:

@@ -38,7 +38,7 @@ class Values:
         values = self._record.format(key) if key in self.keys else None
         if values is None:
             return np.full((self.count, 1), np.nan, dtype=np.float32)
-        found = values[: self.count]
+        found = np.asfortranarray(values[: self.count])  # so that sums along a short row are quick
         return np.where(np.isfinite(found), found, np.float32(np.nan))
 
     def texts(self, key: str) -> NDArray[np.str_]:
@@ -50,7 +50,7 @@ class Values:
         if "GT" not in self.keys:
             return np.full((self.count, 2), _MISSING, dtype=np.int16), np.zeros(self.count, dtype=bool)
         array = self._record.genotype.array()[: self.count]
-        return array[:, :-1], array[:, -1] == 1
+        return np.asfortranarray(array[:, :-1]), array[:, -1] == 1
 
 
 def calls_of(values: Values, cells: Cells) -> tuple[Calls, NDArray[np.bool_]]:

@@ -24,7 +24,8 @@ class Fields:
     @classmethod
     def of(cls, lines: Sequence[bytes]) -> Self:
         """[lines, columns], for lines that all have as many columns."""
-        data = b"\t".join((*lines, b"")).decode(errors="replace").encode()
+        data = b"\t".join((*lines, b""))
+        data = data if data.isascii() else data.decode(errors="replace").encode()
         marks = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\t"))
         shape = len(lines), len(marks) // len(lines) if lines else FIRST_SAMPLE
         return cls(Table(data, marks.reshape(shape)), np.arange(len(marks)).reshape(shape))

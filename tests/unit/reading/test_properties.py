@@ -117,7 +117,7 @@ def test_the_scan_drops_nothing_that_a_plain_reading_keeps(starter38, lines, pac
         file.flush()
         plain = [v for v in cyvcf2.VCF(file.name, samples=["child"]) if contig_index(v.CHROM) is not None]
         sieve = Sieve(starter38, reading.plan.case, reading.plan.vcfs[0], 0, None)
-        kept = sieve.sift([str(variant).rstrip("\n") for variant in plain]).candidates
+        kept = sieve.sift([str(variant).rstrip("\n").encode() for variant in plain]).candidates
 
     def identities(found):
         alleles = found.alleles

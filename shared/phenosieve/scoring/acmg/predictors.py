@@ -22,9 +22,9 @@ class Calibration(NamedTuple):
 
     def points(self, evidence: Evidence) -> NDArray[np.float32]:
         """NaN where the allele has no score."""
-        scores = self.scores(evidence)
-        gained = (scores[:, None] >= np.array(self.pathogenic, dtype=np.float32)).sum(axis=1)
-        lost = (scores[:, None] <= np.array(self.benign, dtype=np.float32)).sum(axis=1)
+        scores = self.scores(evidence).copy()
+        gained = (scores >= np.array(self.pathogenic, dtype=np.float32)[:, None]).sum(axis=0)
+        lost = (scores <= np.array(self.benign, dtype=np.float32)[:, None]).sum(axis=0)
         return np.where(np.isnan(scores), np.nan, gained - lost).astype(np.float32)
 
 
