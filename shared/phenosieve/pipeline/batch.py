@@ -140,7 +140,7 @@ class Batch:
         for request, planned in [(r, pool.submit(self._split, r, scratch)) for r in requests]:
             try:
                 plan = planned.result()
-                groups[plan.model_dump_json(include={"chunks"})].append(
+                groups[plan.model_dump_json(include={"chunks", "bundle_root"})].append(
                     (self._space(scratch / request.id), plan)
                 )
             except Exception as error:

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from phenosieve.columns import Columns, array_table
 from phenosieve.inheritance.checks import Tally
 from phenosieve.variants.candidates import Candidates
-from phenosieve.variants.reasons import CODES
+from phenosieve.variants.reasons import CODES, Reason
+from phenosieve.vcf.block import Scan
 
 
 class Total(IntEnum):
@@ -54,6 +55,26 @@ class Ledger:
             reduce(add, (part.by_reason for part in parts)),
             reduce(add, (part.totals for part in parts)),
         )
+
+
+class Dropped:
+    """Counts the records that are removed unparsed, and their alleles."""
+
+    def __init__(self) -> None:
+        self.records = 0
+        self.by_reason = count_reasons(np.zeros(0, np.uint8))
+
+    def add(self, scan: Scan, reason: NDArray[np.uint8]) -> None:
+        removed, several = reason != 0, np.flatnonzero(scan.alts > 1)
+        self.records += int(np.count_nonzero(removed))
+        self.by_reason += count_reasons(reason[several], scan.alts[several] - 1)
+        for code in range(
+            1, int(reason.max(initial=0)) + 1
+        ):  # quicker than `bincount`, as most have one code
+            self.by_reason[code] += np.count_nonzero(reason == code)
+        beside_alts = scan.placeholder & (scan.alts > 0)
+        self.by_reason[CODES[Reason.NOT_A_VARIANT]] += np.count_nonzero(beside_alts & removed)
+        self.by_reason[0] = 0
 
 
 def count_reasons(reason: NDArray[np.uint8], alleles: NDArray[np.int64] | None = None) -> NDArray[np.int64]:

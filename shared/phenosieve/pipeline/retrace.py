@@ -14,6 +14,7 @@ from phenosieve.genes import genes_of
 from phenosieve.memory import reuse_freed_memory
 from phenosieve.pipeline.chunking import chunk_count
 from phenosieve.pipeline.filters import highest_ceiling
+from phenosieve.pipeline.glance import Glance
 from phenosieve.pipeline.plan import Plan
 from phenosieve.pipeline.screen import Screen
 from phenosieve.pipeline.sieve import Sieve
@@ -65,7 +66,8 @@ def _records_near(
 ) -> list[tuple[bytes, int]]:
     """Those of a byte range that may touch what is asked, each with the first scan's verdict."""
     file = plan.vcfs[source]
-    screen = Screen(space.open_bundle(plan.bundle_assembly), plan.case, file)
+    bundle = space.open_bundle(plan.bundle_assembly)
+    glance, screen = Glance(bundle, file, plan.case.options.regions == "all"), Screen(bundle, plan.case)
     columns, records = file.columns_of(plan.case.family.samples), list[tuple[bytes, int]]()
     reuse_freed_memory()
     for block in file.blocks(space.inputs, *span):
@@ -73,7 +75,8 @@ def _records_near(
         last = np.where(scan.open_ended, _LAST_POSITION, scan.pos + scan.ref_length - 1)
         wanted = asked.touches(scan.contig, scan.pos, last) & (scan.pos < _LAST_POSITION >> 1)
         if len(rows := np.flatnonzero(wanted & ((scan.alts > 0) | (gene is None)))):
-            records += zip(block.lines(rows, columns), screen(block).reason[rows].tolist(), strict=True)
+            reason = screen(block, glance(scan)).reason
+            records += zip(block.lines(rows, columns), reason[rows].tolist(), strict=True)
     return records
 
 

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from phenosieve.columns import array_table
-from phenosieve.vcf.bcf_bounds import FIXED, RecordFinder, damaged
+from phenosieve.columns import array_table, offsets_of
+from phenosieve.excerpts import Excerpts
+from phenosieve.vcf.bcf_bounds import FIXED, RecordFinder, damaged, fixed_parts
 from phenosieve.vcf.block import IS_STRUCTURAL_LETTER, PLACEHOLDERS, SampleColumns, Scan, snv_letters
 from phenosieve.vcf.header import BCF_MAGIC, FIRST_SAMPLE, SITE_COLUMNS, Header
 from phenosieve.vcf.htslib import ParseError, parsed_records
@@ -28,6 +29,10 @@ class BcfReader:
         finder = RecordFinder(self.key, len(self.header.samples), len(self._contigs))
         for data, bounds, fixed in finder.blocks(pieces, stop, header_bytes):
             yield BcfBlock(self, data, bounds, self._scan(data, bounds[:-1], fixed))
+
+    def block_of(self, records: list[bytes]) -> "BcfBlock":
+        data, bounds = b"".join(records), offsets_of(list(map(len, records)))
+        return BcfBlock(self, data, bounds, self._scan(data, bounds[:-1], fixed_parts(data, bounds[:-1])))
 
     def as_text(self, records: list[bytes], samples: SampleColumns) -> list[bytes]:
         if not records:
@@ -101,8 +106,10 @@ class BcfBlock:
         return spellings
 
     def records(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[bytes]:
-        bounds = zip(self.bounds[rows].tolist(), self.bounds[rows + 1].tolist(), strict=True)
-        return [self.data[start:stop] for start, stop in bounds]
+        return self.whole(rows)
+
+    def whole(self, rows: NDArray[np.int64]) -> list[bytes]:
+        return Excerpts(self.data, self.bounds[rows], self.bounds[rows + 1]).tolist()
 
     def lines(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[bytes]:
         return self.reader.as_text(self.records(rows, samples), samples)

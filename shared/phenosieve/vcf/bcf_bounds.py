@@ -19,6 +19,7 @@ FIXED = np.dtype(
 )  # fmt: skip
 _LENGTHS_BYTES = 8  # the first two fields, which the lengths that they state leave out
 _SAMPLES_AT = FIXED.itemsize - 4
+_WORD = 8
 _PROOF_OF_START = 16  # sound records in a row
 
 # Unpacked bytes; where each of their records starts, and the last one ends; the records' `FIXED` parts.
@@ -69,7 +70,7 @@ class RecordFinder:
         Where each guess ends at the next, their whole run is taken in one step.
         """
         guesses = self._guesses(data, limit)
-        fixed = _fixed_parts(data, guesses)
+        fixed = fixed_parts(data, guesses)
         ends = guesses + _lengths(fixed)
         if not (possible := self._sound(fixed) & (ends <= len(data))).all():
             guesses, fixed, ends = (np.compress(possible, column) for column in (guesses, fixed, ends))
@@ -93,10 +94,15 @@ class RecordFinder:
         skipped = min(len(pattern) - len(pattern.lstrip(b"\0")), len(pattern) - 1) - 1
         count = min(limit, len(data) - FIXED.itemsize + 1)
         text = np.frombuffer(data, np.uint8, count + 1, _SAMPLES_AT - 1 + skipped)
-        found = text[:-1] <= data[_SAMPLES_AT - 1]
+        padded = np.empty(count + _WORD - count % _WORD, dtype=bool)
+        padded[count:] = False
+        found = np.less_equal(text[:-1], data[_SAMPLES_AT - 1], out=padded[:count])
         found &= text[1:] == pattern[skipped + 1]
         found[0] = True
-        return np.flatnonzero(found)
+        # So few are true that it pays to look for them a word at a time.
+        words = np.flatnonzero(padded.view(np.uint64) != 0)
+        within = np.flatnonzero(padded.view(np.uint64).take(words).view(bool))
+        return np.asarray((words * _WORD).take(within >> 3) + (within & 7))
 
     def _sound(self, fixed: NDArray[np.void]) -> NDArray[np.bool_]:
         return np.asarray(
@@ -129,7 +135,7 @@ class RecordFinder:
         return True
 
 
-def _fixed_parts(data: bytes, starts: NDArray[np.int64]) -> NDArray[np.void]:
+def fixed_parts(data: bytes, starts: NDArray[np.int64]) -> NDArray[np.void]:
     size = FIXED.itemsize
     return np.ndarray(len(data) - size + 1, f"V{size}", data, strides=(1,))[starts].view(FIXED)
 

@@ -35,6 +35,9 @@ class Block(Protocol):
     def records(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[bytes]:
         """For `VcfFile.as_text`, which costs less for many blocks' records at once."""
 
+    def whole(self, rows: NDArray[np.int64]) -> list[bytes]:
+        """For `VcfFile.block_of`."""
+
     def lines(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[bytes]:
         """Some records as VCF text, cut to some samples."""
 

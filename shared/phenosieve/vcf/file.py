@@ -83,6 +83,12 @@ class VcfFile(Record):
             for data in line_blocks(self.key, self._to_a_whole_line(unpacked), stop, header_bytes):
                 yield scan_text(self.key, self.header, data)
 
+    def block_of(self, records: list[bytes]) -> Block:
+        """Of what `Block.whole` gave."""
+        if self.is_bcf:
+            return self._bcf_reader().block_of(records)
+        return scan_text(self.key, self.header, b"\n".join((*records, b"")))
+
     def as_text(self, records: list[bytes], samples: SampleColumns) -> list[bytes]:
         """Of what `Block.records` gave for the same samples."""
         return self._bcf_reader().as_text(records, samples) if self.is_bcf else records

@@ -25,10 +25,13 @@ class TextBlock:
     def records(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[bytes]:
         last = self.table.marks.shape[1] - 1
         if list(samples) == list(range(last + 1 - FIRST_SAMPLE)):
-            return self.table.slices(rows, 0, last)
+            return self.whole(rows)
         sites = self.table.slices(rows, 0, min(FIRST_SAMPLE - 1, last))
         calls = (self._calls(rows, sample) for sample in samples)
         return list(map(b"\t".join, zip(sites, *calls, strict=True)))
+
+    def whole(self, rows: NDArray[np.int64]) -> list[bytes]:
+        return self.table.slices(rows, 0, self.table.marks.shape[1] - 1)
 
     def lines(self, rows: NDArray[np.int64], samples: SampleColumns) -> list[bytes]:
         return self.records(rows, samples)
