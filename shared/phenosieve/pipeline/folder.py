@@ -15,6 +15,7 @@ from phenosieve.memory import reuse_freed_memory
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.results.files import CHANGES_FILE, GATHERED_KEY, RANKED_VCF_FILE, RESULT_FILE
 from phenosieve.store import FolderStore
+from phenosieve.workers import core_count
 
 STDIN = "-"
 # Not every run writes these, and an earlier run's must not pass for this one's.
@@ -32,7 +33,8 @@ def staged_workspace(out: Path, bundle: Path | None) -> Iterator[Workspace]:
     try:
         with tempfile.TemporaryDirectory(prefix=".running-", dir=out) as staging:
             work, results = FolderStore(Path(staging, "work")), FolderStore(Path(staging, "results"))
-            yield Workspace(FolderStore(Path.cwd()), work, results, partial(find_bundle, bundle))
+            inputs = FolderStore(Path.cwd())
+            yield Workspace(inputs, work, results, partial(find_bundle, bundle), cores=core_count())
             _move_in(results.root, out)
     finally:
         if is_new:

@@ -39,7 +39,8 @@ def run_case(
         staged_workspace(out, bundle) as space,
         with_local_files(request, out) as local,
     ):
-        expected = (chunks or chunk_count(space.inputs.size(key), local.regions) for key in local.vcf)
+        sizes = map(space.inputs.size, local.vcf)
+        expected = (chunks or chunk_count(size, local.regions, cores=space.cores) for size in sizes)
         with _workers(max(expected, default=0)) as pool:
             from phenosieve.pipeline.split import split
 
@@ -70,9 +71,10 @@ def _workers(chunks: int) -> Iterator[Executor | None]:
         yield None
         return
     count = min(core_count(), chunks)
+    if count > 1:  # once for all of them
+        _import("split", "annotate")
     with worker_pool(count, apart=True) as pool:
-        for _ in range(count):
-            pool.submit(_import, "annotate")
+        pool.submit(_import, "annotate")
         yield pool
 
 

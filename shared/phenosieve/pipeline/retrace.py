@@ -49,7 +49,7 @@ def retrace(space: Workspace, plan: Plan, asked: Territory, gene: int | None, co
     bundle, table = space.open_bundle(plan.bundle_assembly), plan.request.frequency_table
     lab = read_lab_table(space.inputs, table, bundle) if table else None
     for source, file in enumerate(plan.vcfs):
-        ranges = file.ranges(min(cores, chunk_count(file.size, "coding", file.packing)))
+        ranges = file.ranges(min(cores, chunk_count(file.size, "coding", file.packing, cores)))
         found = on_all_cores(partial(_records_near, space, plan, source, asked, gene), ranges)
         records = [record for of_range in found for record in of_range]
         lines, screened = [line for line, _ in records], [reason for _, reason in records]

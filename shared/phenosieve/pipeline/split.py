@@ -80,7 +80,7 @@ def _with_vcfs(space: Workspace, request: CaseRequest, chunks: int | None) -> Pl
         bundle_version=bundle.info.version,
         bundle_root=str(bundle.root),
         vcfs=files,
-        chunks=_chunks(files, request.regions, chunks),
+        chunks=_chunks(files, request.regions, space.cores, chunks),
         warnings=warnings,
     )
 
@@ -92,9 +92,9 @@ def _check_proband(file: VcfFile, proband: str) -> None:
         )
 
 
-def _chunks(files: Sequence[VcfFile], regions: str, forced: int | None) -> list[Chunk]:
+def _chunks(files: Sequence[VcfFile], regions: str, cores: int | None, forced: int | None) -> list[Chunk]:
     """Chunk `n` takes range `n` of each file that has so many."""
-    counts = [forced or chunk_count(file.size, regions, file.packing) for file in files]
+    counts = [forced or chunk_count(file.size, regions, file.packing, cores) for file in files]
     ranges = [file.ranges(count) for file, count in zip(files, counts, strict=True)]
     return [
         Chunk(

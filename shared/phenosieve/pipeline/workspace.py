@@ -18,3 +18,4 @@ class Workspace:
     open_bundle: Callable[[Assembly | None], Bundle]  # None when any assembly will do
     open_ic_tables: Callable[[Bundle], ICTables] = BundleICTables
     memory_bytes: float = math.inf  # where a stage is given only so much
+    cores: int | None = None  # where all the chunks share one machine

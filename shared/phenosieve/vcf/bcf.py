@@ -79,7 +79,7 @@ class BcfReader:
         alts = np.maximum(alts - placeholder, 0)
         single = (alts == 1) & (ref.length == 1) & (alt.length == 1) & ~open_ended
         return Scan(
-            contig=self._contigs[fixed["contig"]],
+            contig=self._contigs.take(fixed["contig"]),
             pos=fixed["pos"].astype(np.int64) + 1,
             ref_length=ref.length,
             alts=alts,
@@ -126,11 +126,11 @@ class _Texts:
     def at(cls, text: NDArray[np.uint8], offsets: NDArray[np.int64]) -> "_Texts":
         start, length = offsets + 1, (text.take(offsets, mode="clip") >> 4).astype(np.int64)
         # A longer one has its length in a typed number of 1, 2 or 4 bytes.
-        rows = np.flatnonzero(length == _LONG_TEXT)
-        number = text.take(start[rows, np.newaxis] + np.arange(5), mode="clip").astype(np.int64)
-        width = 1 << (number[:, 0] & 3) >> 1
-        length[rows] = (number[:, 1:] @ (1 << 8 * np.arange(4))) & (1 << 8 * width) - 1
-        start[rows] += 1 + width
+        if len(rows := np.flatnonzero(length == _LONG_TEXT)):
+            number = text.take(start[rows, np.newaxis] + np.arange(5), mode="clip").astype(np.int64)
+            width = 1 << (number[:, 0] & 3) >> 1
+            length[rows] = (number[:, 1:] @ (1 << 8 * np.arange(4))) & (1 << 8 * width) - 1
+            start[rows] += 1 + width
         return cls(start, length)
 
     @property
@@ -155,7 +155,7 @@ def _symbols(
             IS_STRUCTURAL_LETTER.take(text.take(at, mode="clip")) for at in (alt.start, alt.stop - 1)
         )
         odd = np.flatnonzero((first | last) & (left >= 0))
-        for name in PLACEHOLDERS:
+        for name in PLACEHOLDERS if len(odd) else ():
             found = odd[(left[odd] == 0) & (alt.length[odd] == len(name))]
             for index, letter in enumerate(name.encode() if len(found) else b""):
                 found = found[text.take(alt.start[found] + index, mode="clip") == letter]

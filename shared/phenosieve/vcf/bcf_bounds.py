@@ -72,8 +72,8 @@ class RecordFinder:
         guesses = self._guesses(data, limit)
         fixed = fixed_parts(data, guesses)
         ends = guesses + _lengths(fixed)
-        if not (possible := self._sound(fixed) & (ends <= len(data))).all():
-            guesses, fixed, ends = (np.compress(possible, column) for column in (guesses, fixed, ends))
+        possible = np.flatnonzero(self._sound(fixed) & (ends <= len(data)))
+        guesses, ends = guesses.take(possible), ends.take(possible)
         run_ends = np.append(np.flatnonzero(ends[:-1] != guesses[1:]), len(guesses) - 1)
         runs, first = [], 0
         while True:
@@ -83,7 +83,7 @@ class RecordFinder:
             if first == len(guesses) or guesses[first] != ends[last]:
                 break
         rows = runs[0] if len(runs) == 1 else np.r_[tuple(runs)]
-        return guesses[rows], fixed[rows]
+        return guesses[rows], fixed.take(possible[rows])
 
     def _guesses(self, data: bytes, limit: int) -> NDArray[np.int64]:
         """The first byte, and each place that has a low byte and the number of samples where a record would.

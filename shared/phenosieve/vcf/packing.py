@@ -104,24 +104,21 @@ def _bgzf(stream: BinaryIO, offset: int) -> Iterator[Piece]:
             if not packed:
                 return
         # The next range passes over a block that fails this, so the range before it must not.
-        if not _is_block(packed, at):
+        if not (end := _block_end(packed, at)):
             raise _UnpackError("not a BGZF block")
-        end = _block_end(packed, at)
         # Told no size, the library trusts the block's last bytes, and skips one where they are zero.
         yield Piece(offset + at, deflate.gzip_decompress(memoryview(packed)[at:end], _BGZF_BLOCK_BYTES))
         at = end
 
 
 def _block_end(packed: bytes, at: int) -> int:
-    return at + int.from_bytes(packed[at + _BGZF_HEADER_BYTES - 2 : at + _BGZF_HEADER_BYTES], "little") + 1
-
-
-def _is_block(packed: bytes, at: int) -> bool:
-    """Twelve fixed bytes, and the same again where the block says that it ends."""
-    end = _block_end(packed, at)
-    return bool(_BGZF_START.match(packed, at) and (end == len(packed) or _BGZF_START.match(packed, end)))
+    """0 unless there are twelve fixed bytes, and the same again where the block says that it ends."""
+    end = at + int.from_bytes(packed[at + _BGZF_HEADER_BYTES - 2 : at + _BGZF_HEADER_BYTES], "little") + 1
+    return (
+        end if _BGZF_START.match(packed, at) and (end == len(packed) or _BGZF_START.match(packed, end)) else 0
+    )
 
 
 def _first_block(packed: bytes) -> int:
     starts = (match.start() for match in _BGZF_START.finditer(packed))
-    return next((at for at in starts if _is_block(packed, at)), len(packed))
+    return next((at for at in starts if _block_end(packed, at)), len(packed))
