@@ -39,6 +39,24 @@ from phenosieve.pipeline import score
 score.score = lambda *_: (print(flush=True), time.sleep(60))
 main()
 """
+WITH_SETTINGS = """
+import sys
+from phenosieve.cli.main import main
+from phenosieve.pipeline import chunking, scribe
+chunking._CHUNK_BYTES = dict.fromkeys(chunking._CHUNK_BYTES, int(sys.argv.pop(1)))
+scribe.MOST_CANDIDATES = int(sys.argv.pop(1))
+main()
+"""
+DEFERRED = """
+import sys
+from phenosieve.cli.deferred import import_on_first_use
+import_on_first_use("importlib", "metadata")
+import importlib.metadata as early
+print("importlib.metadata._meta" in sys.modules)
+import importlib.metadata
+from importlib.metadata import version
+print(early.version("numpy") == importlib.metadata.version("numpy") == version("numpy"))
+"""
 KILLED_WORKER = """
 import os
 from phenosieve.cli.main import main
@@ -62,6 +80,24 @@ def test_two_cores_write_what_one_does_and_print_it_whole(vcf, terms, tmp_path):
     for name in SAME_ON_ANY_CORES:
         one, two = ((tmp_path / threads / name).read_bytes() for threads in "12")
         assert gzip.decompress(one) == gzip.decompress(two) if name.endswith(".gz") else one == two
+
+
+@pytest.mark.parametrize("most_candidates", [0, 10**6])
+def test_several_workers_write_what_one_core_does(vcf, terms, tmp_path, most_candidates):
+    command = (sys.executable, "-c", WITH_SETTINGS, vcf.stat().st_size // 5, most_candidates)
+    for threads in "13":
+        done = finished(
+            *command, "rank", vcf, "--hpo", terms, "--out", tmp_path / threads, "--threads", threads
+        )
+        assert done.returncode == 0, done.stderr
+    assert len(json.loads((tmp_path / "3/analysis/plan.json").read_text())["chunks"]) == 3
+    assert (tmp_path / "3/report.html").is_file()
+    for name in SAME_ON_ANY_CORES:
+        assert (tmp_path / "1" / name).read_bytes() == (tmp_path / "3" / name).read_bytes()
+
+
+def test_a_deferred_module_loads_on_its_first_use_and_not_before():
+    assert finished(sys.executable, "-c", DEFERRED).stdout.split() == ["False", "True"]
 
 
 def test_bad_input_ends_with_status_two_while_workers_wait(vcf, tmp_path):

@@ -33,9 +33,10 @@ def test_the_wrong_one_is_refused_and_the_likely_one_named(miller_vcf, lines, ra
             read(file, bundle=starter38)
 
 
-def test_a_header_that_its_variants_contradict_is_refused(lines):
+@pytest.mark.parametrize("before", [0, 5000])
+def test_a_header_that_its_variants_contradict_is_refused(lines, before):
     with pytest.raises(InputError, match=r"lengths of GRCh38 .* look like GRCh37"):
-        read(vcf_text(lines[:3000], meta=["##contig=<ID=1,length=248956422>"]))
+        read(vcf_text(NOWHERE * before + lines[:3000], meta=["##contig=<ID=1,length=248956422>"]))
 
 
 def test_another_assembly_is_named():

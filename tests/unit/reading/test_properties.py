@@ -4,6 +4,7 @@ import gzip
 import tempfile
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import cyvcf2
 import numpy as np
@@ -16,6 +17,7 @@ from phenosieve.case.request import CaseRequest
 from phenosieve.example import EXAMPLE_VCF
 from phenosieve.genome import CONTIGS, contig_index
 from phenosieve.npy import flatten
+from phenosieve.pipeline import glance
 from phenosieve.pipeline.annotate import annotate_together
 from phenosieve.pipeline.gather import gather
 from phenosieve.pipeline.local import run_case
@@ -146,6 +148,17 @@ def test_chunks_order_packing_and_contig_style_change_nothing(orders, packing, c
     assert_same(
         expected.gathered, read38(packed(text, packing, block_bytes), proband="child", chunks=chunks).gathered
     )
+
+
+@settings(seeded, max_examples=25)
+@given(st.lists(records(), min_size=8, max_size=30), st.sampled_from(PACKINGS), st.sampled_from([0, 10**6]))
+def test_joining_the_few_records_near_genes_changes_nothing(lines, packing, block_bytes):
+    data, found = packed(vcf_text(lines, SAMPLES, meta()), packing), []
+    for few in (-1, 1):  # never, and always
+        with patch.multiple(glance, _FEW=few, BLOCK_BYTES=block_bytes):
+            found.append(read38(data, proband="child").gathered)
+    assert_same(*found)
+    assert found[1].counts.records_read == len(lines)
 
 
 @settings(seeded, max_examples=60)
