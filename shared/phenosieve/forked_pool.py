@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from multiprocessing import active_children, get_context
 from typing import Any
 
@@ -19,7 +19,7 @@ class ForkedPool(ProcessPoolExecutor):
         super().__init__(workers, get_context("fork"), _follow_parent)
 
     def submit(self, task: Callable[..., Any], /, *values: Any, **named: Any) -> Future[Any]:
-        return super().submit(_last_if_stopped, task, *values, **named)
+        return super().submit(_unless_stopped, task, *values, **named)
 
     def __exit__(self, kind: type[BaseException] | None, *_: Any) -> None:
         if kind and not issubclass(kind, Exception):  # such as Ctrl-C: tasks under way are not awaited
@@ -28,7 +28,19 @@ class ForkedPool(ProcessPoolExecutor):
         self.shutdown(cancel_futures=True)
 
 
+class _Worker:
+    """The state of this process, where it is a worker."""
+
+    parent: int = 0
+    is_busy: bool = False
+    is_stopped: bool = False
+
+
+_worker = _Worker()
+
+
 def _follow_parent() -> None:
+    _worker.parent, _worker.is_busy = os.getppid(), False
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _stop)
     signal.signal(signal.SIGTERM, _stop)
@@ -37,16 +49,32 @@ def _follow_parent() -> None:
 
 
 def _stop(*_: object) -> None:
-    """Unwinds the task, once and in silence. The alarm kills a worker that is still there."""
+    """Unwinds the task, once and in silence. The alarm kills a worker that is still there.
+
+    The worker waits for the pool to dismiss it: ended while sending a result, it would hang the pool.
+    """
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: None)
     signal.alarm(_SECONDS_TO_CLEAR_UP)
     sys.unraisablehook = lambda _: None  # or an exit from within a finaliser is printed
-    sys.exit(1)
+    _worker.is_stopped = True
+    if _worker.is_busy:
+        sys.exit(1)
+    _end_if_orphaned()
 
 
-def _last_if_stopped(task: Callable[..., Any], /, *values: Any, **named: Any) -> Any:
+def _unless_stopped(task: Callable[..., Any], /, *values: Any, **named: Any) -> Any:
     try:
-        return task(*values, **named)
-    except SystemExit:  # the pool would report it, and hand this worker the next task
+        _worker.is_busy = True
+        if not _worker.is_stopped:
+            return task(*values, **named)
+    except SystemExit:
+        _end_if_orphaned()
+    finally:
+        _worker.is_busy = False
+    raise BrokenExecutor
+
+
+def _end_if_orphaned() -> None:
+    if os.getppid() != _worker.parent:
         os._exit(1)

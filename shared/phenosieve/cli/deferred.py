@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
@@ -9,7 +10,7 @@ from typing import Any
 class _StandIn(ModuleType):
     def __getattr__(self, attribute: str) -> Any:
         if sys.modules.get(self.__name__) is self:
-            del sys.modules[self.__name__]
+            sys.modules.pop(self.__name__, None)
         return getattr(import_module(self.__name__), attribute)
 
 
@@ -17,5 +18,7 @@ def import_on_first_use(package: str, module: str) -> None:
     """`importlib.util.LazyLoader` will not do: an import statement counts as a use there."""
     name = f"{package}.{module}"
     if name not in sys.modules:
-        sys.modules[name] = _StandIn(name)
-        setattr(import_module(package), module, sys.modules[name])
+        stand_in = _StandIn(name)
+        stand_in.__spec__ = find_spec(name)
+        sys.modules[name] = stand_in
+        setattr(import_module(package), module, stand_in)

@@ -53,6 +53,10 @@ class Commands(click.Group):
             click.echo(f"Error: {error}", err=True)
         except BrokenExecutor:
             raise click.ClickException(WORKER_KILLED) from None
+        except ImportError as error:
+            if isinstance(error.__cause__, KeyboardInterrupt):  # as onnxruntime reports it while it loads
+                raise error.__cause__ from None
+            raise
         except BrokenPipeError:
             raise  # click ends quietly
         except OSError as error:

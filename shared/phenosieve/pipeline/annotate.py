@@ -122,7 +122,7 @@ class _Reader:
         tallied = tallied[tallied.fault == 0]
         self._ledgers.append(
             Ledger(
-                sifted.candidates,
+                sifted.candidates.with_own_text(),
                 Removals.concat([*self._removals, self._coding_removals(sifted)]),
                 tally(self._bundle.info.assembly, tallied.alleles, self._sieve.genotype(tallied).calls),
                 self._dropped.by_reason + count_reasons(sifted.reason),

@@ -12,14 +12,15 @@ _MOST_GZIP_CHUNKS = {"coding": 2, "all": 4}
 
 
 def chunk_count(size: int, regions: str, packing: str = "bgzf", cores: int | None = None) -> int:
-    """One for an exome. No other packing gives more than BGZF.
+    """One for an exome; otherwise an even number. No other packing gives more than BGZF.
 
-    Where the chunks share a machine, each of its `cores` gets as many, and as few as may be.
+    On one machine with so many `cores`, chunks may be twice the size, and each core gets the same number.
     """
     share = size / _CHUNK_BYTES[packing] * (_DENSER_FOR_ALL_REGIONS if regions == "all" else 1)
     if share < _ONE_CHUNK_SHARE:
         return 1
     count = 2 * math.ceil(share / 2)
     if cores:
-        count = min(cores * math.ceil(count / 2 / cores), math.ceil(share / _ONE_CHUNK_SHARE) + 1)
+        worth_a_worker = int(share / _ONE_CHUNK_SHARE) + 1
+        count = min(cores * math.ceil(count / 2 / cores), worth_a_worker)
     return min(count, _MOST_GZIP_CHUNKS[regions] if packing == "gzip" else MOST_CHUNKS)

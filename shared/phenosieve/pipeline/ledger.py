@@ -68,9 +68,8 @@ class Dropped:
         removed, several = reason != 0, np.flatnonzero(scan.alts > 1)
         self.records += int(np.count_nonzero(removed))
         self.by_reason += count_reasons(reason[several], scan.alts[several] - 1)
-        for code in range(
-            1, int(reason.max(initial=0)) + 1
-        ):  # quicker than `bincount`, as most have one code
+        # Quicker than `bincount`, which is slow on long runs of one code.
+        for code in range(1, int(reason.max(initial=0)) + 1):
             self.by_reason[code] += np.count_nonzero(reason == code)
         beside_alts = scan.placeholder & (scan.alts > 0)
         self.by_reason[CODES[Reason.NOT_A_VARIANT]] += np.count_nonzero(beside_alts & removed)

@@ -84,10 +84,9 @@ def _run_stages(
     report = on_progress or (lambda stage, done, total: None)
     report("annotate", 0, chunks)
     annotating = (pool.map if pool else map)(partial(_annotate, space, plan), range(chunks))
-    from phenosieve.pipeline.gather import gather, save_gathered
     from phenosieve.pipeline.merge import merge
     from phenosieve.pipeline.score import prepare_score, score
-    from phenosieve.pipeline.scribe import MOST_CANDIDATES, Scribe
+    from phenosieve.pipeline.scribe import gather_beside
     from phenosieve.pipeline.similarity import similarity
     from phenosieve.results.model import Result
 
@@ -100,11 +99,7 @@ def _run_stages(
     for done, _ in enumerate(annotating, 1):
         report("annotate", done, chunks)
     report("score", chunks, chunks)
-    gathered, scribe = gather(space, plan) if pool else None, None
-    if pool and gathered and len(gathered.candidates) <= MOST_CANDIDATES:
-        scribe = Scribe(pool, space, plan)
-    elif gathered:
-        save_gathered(space.work, gathered)
+    gathered, scribe = gather_beside(pool, space, plan) if pool else (None, None)
     gathered = score(space, plan, gathered)
     report("merge", chunks, chunks)
     return merge(space, plan, gathered, scribe)

@@ -3,6 +3,7 @@
 import threading
 from concurrent.futures import Executor
 
+from phenosieve.pipeline.gather import Gathered, gather, save_gathered
 from phenosieve.pipeline.outputs import keep_analysis, write_ranked_vcf, write_report
 from phenosieve.pipeline.plan import Plan
 from phenosieve.pipeline.ranking import load_ranking
@@ -10,7 +11,7 @@ from phenosieve.pipeline.score import gathered_once
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.results.model import Result
 
-MOST_CANDIDATES = 200_000  # the worker holds its own copy of them
+MOST_CANDIDATES = 200_000
 
 _held = threading.local()  # by the worker, and so no longer than its pool
 
@@ -32,6 +33,15 @@ class Scribe:
     def finish(self) -> None:
         for task in self._tasks:
             task.result()
+
+
+def gather_beside(pool: Executor, space: Workspace, plan: Plan) -> tuple[Gathered, Scribe | None]:
+    """The candidates, saved or being saved. There is no scribe where they are too many to hold twice."""
+    gathered = gather(space, plan)
+    if len(gathered.candidates) <= MOST_CANDIDATES:
+        return gathered, Scribe(pool, space, plan)
+    save_gathered(space.work, gathered)
+    return gathered, None
 
 
 def _gather(space: Workspace, plan: Plan) -> None:

@@ -1,7 +1,6 @@
 """Takes the records that passed the first scan through the other filters, the cheapest first."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -141,7 +140,6 @@ class Sieve:
         rows = allele[kept]
         flags = flags[rows] | rescued[kept] * np.uint16(Flag.RESCUED_FROM_CONSEQUENCE)
         sites = split.sites[left[rows]]
-        sites = replace(sites, line=sites.line.alone())
         return Candidates(alleles[rows], sites, called.calls[rows], effects[kept], evidence[rows], flags)
 
 

@@ -41,6 +41,7 @@ _UNDECLARED = {
     "FORMAT": {"GT": ("1", "String"), "DP": ("1", "Integer"), "AD": (".", "Integer"), "GQ": ("1", "Float")},
 }
 _FILTER, _INFO, _FORMAT = 6, 7, 8
+_Spelled = NDArray[np.object_]  # of bytes
 _Used = dict[str, set[str]]  # the names that the records have in FILTER, INFO and FORMAT
 
 
@@ -71,7 +72,7 @@ def ranked_vcf(
 
 
 def _rows_by_record(candidates: Candidates, rank: NDArray[np.integer]) -> tuple[list[bytes], Ragged]:
-    """Records in the order of the genome, and each one's rows by rank."""
+    """The records' lines in the order of the genome, and each one's rows by rank."""
     sites = candidates.sites
     order = np.lexsort((sites.alt_number, rank, sites.pos, candidates.alleles.contig))
     numbers: dict[bytes, int] = {}
@@ -105,7 +106,7 @@ def _fields(chrom: Strings, lines: list[bytes]) -> Fields:
     return Fields.of(["\t".join(row).encode() for row in cells.tolist()])
 
 
-def _with_our_info(fields: Fields, values: list[Strings]) -> bytes:
+def _with_our_info(fields: Fields, values: list[_Spelled]) -> bytes:
     """The records' text. What lies between the end of one INFO and the end of the next is copied whole."""
     table, (start, stop) = fields.table, fields[:, _INFO].bounds()
     is_empty = (stop == start) | ((stop == start + 1) & (table.text[start] == ord(".")))
@@ -118,8 +119,8 @@ def _with_our_info(fields: Fields, values: list[Strings]) -> bytes:
     return filled(pattern, [before, separator.tolist(), *(column.tolist() for column in values)]) + last
 
 
-def _our_values(records: Ragged, genes: RankedGenes, variants: RankedVariants) -> list[Strings]:
-    """Along `_OUR_FIELDS`, as bytes for each record."""
+def _our_values(records: Ragged, genes: RankedGenes, variants: RankedVariants) -> list[_Spelled]:
+    """Along `_OUR_FIELDS`, a value for each record."""
     rows = records.values
     ranks, gene = np.unique(variants.rank[rows], return_inverse=True)
     alt = variants.candidates.sites.alt_number[rows]
@@ -139,7 +140,7 @@ def _our_values(records: Ragged, genes: RankedGenes, variants: RankedVariants) -
     return values
 
 
-def _spelled(pattern: str, values: NDArray[Any]) -> Strings:
+def _spelled(pattern: str, values: NDArray[Any]) -> _Spelled:
     return np.array(filled(f"{pattern}\t", [values.tolist()]).encode().split(b"\t")[:-1], dtype=object)
 
 

@@ -39,7 +39,7 @@ def indexed_bgzf(
     last: NDArray[np.integer],
 ) -> tuple[bytes, bytes]:
     """The file and its `.tbi`. `contigs` gives each name, in order, with its number of records."""
-    parts = [packed_run(header).data, *(run.data for run in records)]
+    parts = [b"".join(_blocks(header)), *(run.data for run in records)]
     ends = np.cumsum(list(map(len, parts))) << 16
     virtual = np.concatenate([*(at + run.starts for at, run in zip(ends, records, strict=False)), ends[-1:]])
     names = b"".join(name.encode() + b"\0" for name, _ in contigs)

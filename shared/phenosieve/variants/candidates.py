@@ -1,6 +1,8 @@
 """What the annotate stage hands on: the alleles that passed, one row for each gene that they touch."""
 
+from dataclasses import replace
 from enum import IntFlag, auto
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,3 +69,7 @@ class Candidates(Columns):
     effects: Effects
     evidence: Evidence
     flags: NDArray[np.uint16]  # Flag
+
+    def with_own_text(self) -> Self:
+        """So that the records that they were chosen from can be freed."""
+        return replace(self, sites=replace(self.sites, line=self.sites.line.alone()))

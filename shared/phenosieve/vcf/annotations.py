@@ -68,8 +68,8 @@ class Annotations:
             texts: list[str] = []
             columns: list[int] = []
             ends = []
-            for line, number in zip(split.sites.line.tolist(), split.sites.alt_number.tolist(), strict=True):
-                for own_columns, own_texts in self._values(line.decode(), number):
+            for row, number in enumerate(split.sites.alt_number.tolist()):
+                for own_columns, own_texts in self._values(split.sites.line.at(row).decode(), number):
                     columns += own_columns
                     texts += own_texts
                 ends.append(len(texts))

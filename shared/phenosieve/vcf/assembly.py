@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,8 +21,7 @@ from phenosieve.vcf.packing import file_error
 # Common coding SNVs of 1000 Genomes, as `landmark_keys`; infra/landmarks.py writes it.
 LANDMARKS_FILE = Path(__file__).with_name("landmarks.npy")
 _ENOUGH_LANDMARKS, _LEAD = 5, 10  # an assembly needs this many, and this many times the other's
-_GLANCE_BYTES = 1 << 15  # stored; an exome shows its assembly within them
-_BLOCKS_SEARCHED = 17
+_BLOCKS_SEARCHED = 16
 _SAMPLED_RECORDS = 4000
 _FOREIGN_LENGTHS = 3
 _OTHER_CHROMOSOME_1 = {247249719: "NCBI36 (hg18)", 248387328: "T2T-CHM13"}
@@ -51,15 +49,13 @@ def signs_of_assembly(store: Store, file: VcfFile) -> Signs:
     landmarks: Counter[Assembly] = Counter()
     lines: list[bytes] = []
     by_landmarks = None
-    glance = min(file.first_cut + _GLANCE_BYTES, file.size)
-    blocks = chain(file.blocks(store, 0, glance), file.blocks(store, glance))
-    for number, block in zip(range(_BLOCKS_SEARCHED), blocks, strict=False):
+    for _, block in zip(range(_BLOCKS_SEARCHED), file.blocks(store), strict=False):
         landmarks.update(_landmarks_in(block.scan))
         by_landmarks = _leader(landmarks)
         wanted = 1 + (0 if by_landmarks or by_lengths else _SAMPLED_RECORDS)
         rows = np.flatnonzero((block.scan.alts > 0) & (block.scan.contig <= MT) & (block.scan.pos < 1 << 30))
         lines += block.lines(rows[: max(wanted - len(lines), 0)], [0] if file.samples else [])
-        if by_landmarks or (by_lengths and number):
+        if by_landmarks or by_lengths:
             break
     if by_lengths and by_landmarks and by_lengths != by_landmarks:
         raise file_error(

@@ -1,7 +1,7 @@
 """Reads the samples' calls with cyvcf2.
 
 htslib parses a record's sample columns into arrays in one go. So the calls that share a FORMAT are laid
-side by side, as if they were the samples of one record, and a thousand of them cost one call from Python.
+side by side, as if they were the samples of one record, and thousands of them cost one call from Python.
 """
 
 import re
@@ -24,6 +24,7 @@ from phenosieve.vcf.records import SplitAlleles
 from phenosieve.vcf.text import bad_record
 
 _WIDEST = 4096
+_PADDED_BYTES = 1 << 22  # of one record: htslib pads each of its calls to the longest
 _PASSING = ("PASS", "pass", "Pass", ".", "", "0")
 # Callers' own headers often declare these wrongly or not at all; a list of floats takes every real spelling.
 _HEADER = "\n".join(
@@ -73,12 +74,12 @@ def read_calls(key: str, split: SplitAlleles, normal_copies: NDArray[np.int8]) -
         normal_copies.ravel(),
     )
     starts, stops = texts.bounds()
-    if (stops - starts).max(initial=0) > MAX_CALL_BYTES:
+    if (longest := int((stops - starts).max(initial=1))) > MAX_CALL_BYTES:
         line = split.sites.line.at((stops - starts).argmax() // samples)
         raise bad_record(key, line, f"it has a call of over {MAX_CALL_BYTES:,} bytes, the limit")
     calls = _no_calls(count * samples)
     failed, typed, unknown = np.zeros((3, count * samples), dtype=bool)
-    rows = _rows(columns[:, 3], samples)
+    rows = _rows(columns[:, 3], samples, min(_WIDEST, _PADDED_BYTES // longest))
     try:
         for row, record in zip(rows, _parsed(rows, texts), strict=True):
             values = Values(record, len(row.cells))
@@ -121,27 +122,29 @@ def _no_calls(count: int) -> Calls:
     )
 
 
-def _rows(formats: Fields, samples: int) -> list[_Row]:
+def _rows(formats: Fields, samples: int, width: int) -> list[_Row]:
     spellings, which = formats.distinct()
     alleles = Ragged.from_pairs(which, np.arange(len(which)), len(spellings))
     rows = []
     for number, keys in enumerate(spellings):
         cells = (alleles[number][:, np.newaxis] * np.int64(samples) + np.arange(samples)).ravel()
         if samples and keys not in (".", ""):
-            rows += [_Row(keys, part) for part in np.array_split(cells, -(-len(cells) // _WIDEST))]
+            rows += [_Row(keys, part) for part in np.array_split(cells, -(-len(cells) // width))]
     return rows
 
 
 def _parsed(rows: Sequence[_Row], texts: Fields) -> Iterator[Any]:
     width = max((len(row.cells) for row in rows), default=0)
-    header = "\t".join((_HEADER, *map(str, range(width)))) + "\n"
+    header = "\t".join((_HEADER, *map(str, range(width + 1)))) + "\n"
 
     def record(row: _Row) -> bytes:
         calls = b"\t" + texts[row.cells].joined().replace(b" ", b"") + b".\t" * (width - len(row.cells))
         is_mark = np.frombuffer(calls.translate(_IS_MARK), np.bool_)
         if (is_mark[1:] & is_mark[:-1]).any():
             calls = _EMPTY_VALUE.sub(b".", _LEADING_PHASE.sub(b"\t", calls))
-        return f"1\t1\t.\tA\tC\t.\t.\t.\t{row.keys}{calls[:-1].decode()}\n".encode("ascii", "replace")
+        # If no call reaches its GT, htslib ends the process. This last one has a value for every key.
+        whole = "." + ":." * row.keys.count(":")
+        return f"1\t1\t.\tA\tC\t.\t.\t.\t{row.keys}{calls.decode()}{whole}\n".encode("ascii", "replace")
 
     return parsed_records((header.encode(), *map(record, rows))) if rows else iter(())
 

@@ -16,7 +16,7 @@ from phenosieve.vcf.packing import Piece, file_error
 UNKNOWN_CONTIG = 255
 BLOCK_BYTES = 1 << 21  # large enough to hide NumPy's cost per call, small enough to stay in the cache
 
-_NEWLINE = ord("\n")
+_TAB, _NEWLINE = b"\t\n"
 _WORD = 8
 _LONGEST_COMPARED = 8 * _WORD
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(_WORD + 1)], dtype=np.uint64)
@@ -64,11 +64,14 @@ class Table:
 
     @classmethod
     def of(cls, data: bytes, columns: int) -> Self | None:
-        """None unless every line has that many columns."""
+        """None unless every line has that many columns, and no stray control byte."""
         text = np.frombuffer(data, np.uint8)
         marks = np.flatnonzero(text <= _NEWLINE)
-        is_end = text.take(marks) == _NEWLINE
+        letters = text.take(marks)
+        is_end = letters == _NEWLINE
         lines = np.count_nonzero(is_end)
+        if letters.min(initial=_TAB) < _TAB:
+            return None
         if len(marks) != lines * columns or not is_end[columns - 1 :: columns].all():
             return None
         return cls(data, marks.reshape(lines, columns))

@@ -53,7 +53,7 @@ def split_alleles(
     sites = Sites(
         chrom=names[chrom],
         pos=fields.table.integers(1).astype(np.int32)[record],
-        ref=strings(fields[record, 3].tolist()),
+        ref=strings(fields[:, 3].tolist())[record],
         alt=alt,
         source=np.full(len(alt), source, dtype=np.uint8),
         line=fields.lines()[record],

@@ -57,6 +57,25 @@ import importlib.metadata
 from importlib.metadata import version
 print(early.version("numpy") == importlib.metadata.version("numpy") == version("numpy"))
 """
+SENDING = """
+import signal, sys
+from phenosieve.workers import on_all_cores, using_cores
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    with using_cores(2):
+        for number, _ in enumerate(on_all_cores(lambda _: bytes(20 << 20), range(3000))):
+            number == 2 and print(flush=True)
+except KeyboardInterrupt:
+    sys.exit(1)
+"""
+STOPPED_IN_AN_IMPORT = """
+from phenosieve.cli.main import main
+from phenosieve.scoring import forest
+def load(*_):
+    raise ImportError("initialization failed") from KeyboardInterrupt()
+forest.Forest.__init__ = load
+main()
+"""
 KILLED_WORKER = """
 import os
 from phenosieve.cli.main import main
@@ -145,6 +164,26 @@ def test_a_stopped_batch_starts_no_more_cases_and_clears_up(vcf, terms, tmp_path
         more, errors = run.communicate(timeout=30)
     assert (run.returncode, more) == (1, b"") and b"Traceback" not in errors
     assert not list(out.iterdir())
+
+
+@pytest.mark.parametrize("send", [os.kill, os.killpg])
+def test_workers_that_are_stopped_while_sending_results_do_not_hang(send):
+    command = [sys.executable, "-c", SENDING]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, process_group=0) as run:
+        try:
+            run.stdout.readline()
+            send(run.pid, signal.SIGINT)
+            _, errors = run.communicate(timeout=30)
+        finally:
+            run.kill()
+    assert (run.returncode, errors) == (1, b"")
+
+
+def test_a_stop_that_a_library_reports_as_a_failed_import_is_a_stop(vcf, terms, tmp_path):
+    done = finished(
+        sys.executable, "-c", STOPPED_IN_AN_IMPORT, "rank", vcf, "--hpo", terms, "--out", tmp_path
+    )
+    assert (done.returncode, done.stderr.strip()) == (1, "Aborted!")
 
 
 def test_a_killed_worker_is_named_as_the_cause(vcf, terms, tmp_path):

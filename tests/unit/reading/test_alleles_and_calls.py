@@ -1,6 +1,7 @@
 """The VCF rows of the inputs that broke other tools."""
 
 import math
+import tracemalloc
 
 import pytest
 
@@ -122,6 +123,27 @@ def test_each_callers_read_counts(keys, call, depth, alt_depth, fraction):
 def test_phase(keys, call, haplotype, phase_set):
     reading = read37([record(calls=call, keys=keys)])
     assert (reading.call("haplotype"), reading.call("phase_set")) == ([haplotype], [phase_set])
+
+
+@pytest.mark.parametrize("keys", ["DP:GT", "DP:AD:GQ:GT"])
+def test_a_call_that_stops_before_its_genotype_is_a_missing_call(keys):
+    counts = read37([record(FIRST, "30", keys), record(SECOND)]).gathered.counts
+    assert (counts.candidates, counts.removed) == (1, {"not_in_proband": 1})
+
+
+def test_one_long_call_is_not_padded_onto_thousands():
+    lines = [record(FIRST, "0/1:9,8" + ",0" * 20_000, "GT:AD"), *[record(SECOND, "0/1:9,8", "GT:AD")] * 2000]
+    tracemalloc.start()
+    try:
+        assert len(read37(lines).candidates) == 2
+        assert tracemalloc.get_traced_memory()[1] < 150 << 20
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_control_byte_does_not_pass_for_a_tab():
+    with pytest.raises(InputError, match="has 9 columns"):
+        read37([record(FIRST).replace("\t.\tGT", "\x01.\tGT"), record(SECOND)])
 
 
 def test_samples_are_matched_by_name():

@@ -22,7 +22,7 @@ class Calibration(NamedTuple):
 
     def points(self, evidence: Evidence) -> NDArray[np.float32]:
         """NaN where the allele has no score."""
-        scores = self.scores(evidence).copy()
+        scores = self.scores(evidence).copy()  # contiguous, which is quicker to compare
         gained = (scores >= np.array(self.pathogenic, dtype=np.float32)[:, None]).sum(axis=0)
         lost = (scores <= np.array(self.benign, dtype=np.float32)[:, None]).sum(axis=0)
         return np.where(np.isnan(scores), np.nan, gained - lost).astype(np.float32)
