@@ -12,7 +12,8 @@ T = TypeVar("T")
 Strings = NDArray[np.object_]
 Rows = NDArray[np.integer] | NDArray[np.bool_] | slice
 _ASCII = 128
-_SLAB_ROWS, _SLAB_BYTES = 20_000, 8 << 20
+_LETTERS = np.array(list(map(chr, range(256))), dtype=object)
+_SLAB_ROWS, _SLAB_BYTES = 5_000, 8 << 20
 
 
 @dataclass_transform(eq_default=False, frozen_default=True)
@@ -144,7 +145,21 @@ class Texts:
         return Texts(offsets_of(lengths), self.utf8[spans(self.offsets[rows], lengths)]).tolist()
 
     def tolist(self) -> list[str]:
-        blob, bounds = self.utf8.data, pairwise(self.offsets.tolist())
+        return self._between(pairwise(self.offsets.tolist()))
+
+    def toarray(self) -> Strings:
+        """Quick where most are one letter, as alleles are."""
+        starts, stops = self.offsets[:-1], self.offsets[1:]
+        others = np.flatnonzero(stops - starts != 1)
+        if len(others) == len(self):
+            return strings(self.tolist())
+        texts = _LETTERS.take(self.utf8.take(starts, mode="clip"))
+        bounds = zip(starts[others].tolist(), stops[others].tolist(), strict=True)
+        texts[others] = strings(self._between(bounds))
+        return texts
+
+    def _between(self, bounds: Iterable[tuple[int, int]]) -> list[str]:
+        blob = self.utf8.data
         if self.utf8.max(initial=0) < _ASCII:
             text = str(blob, "ascii")
             return [text[start:stop] for start, stop in bounds]

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from multiprocessing import active_children, get_context
+from threading import Thread
 from typing import Any
 
 _PR_SET_PDEATHSIG = 1
@@ -16,10 +17,19 @@ _SECONDS_TO_CLEAR_UP = 3
 class ForkedPool(ProcessPoolExecutor):
     def __init__(self, workers: int) -> None:
         self._strangers = set(active_children())
+        self._ending: Thread | None = None
         super().__init__(workers, get_context("fork"), _follow_parent)
 
     def submit(self, task: Callable[..., Any], /, *values: Any, **named: Any) -> Future[Any]:
         return super().submit(_unless_stopped, task, *values, **named)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        """Unlike the plain pool's, it can be awaited after it was begun without waiting."""
+        if not self._ending:
+            self._ending = Thread(target=super().shutdown, kwargs={"cancel_futures": cancel_futures})
+            self._ending.start()
+        if wait:
+            self._ending.join()
 
     def __exit__(self, kind: type[BaseException] | None, *_: Any) -> None:
         if kind and not issubclass(kind, Exception):  # such as Ctrl-C: tasks under way are not awaited

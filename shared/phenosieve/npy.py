@@ -13,7 +13,7 @@ import numpy as np
 from numpy.lib.format import descr_to_dtype
 from numpy.typing import NDArray
 
-from phenosieve.columns import Strings, Texts, strings
+from phenosieve.columns import Strings, Texts
 from phenosieve.excerpts import Excerpts
 
 T = TypeVar("T")
@@ -41,7 +41,7 @@ def assemble(kind: type[T], load: Callable[[str], NDArray[Any]], prefix: str = "
 
     def column(name: str, hint: Any) -> Any:
         if hint == Strings:
-            return strings(assemble(Texts, load, f"{name}.").tolist())
+            return assemble(Texts, load, f"{name}.").toarray()
         if hint is Excerpts:
             return Excerpts.of(assemble(Texts, load, f"{name}."))
         if isinstance(hint, type) and is_dataclass(hint):

@@ -46,7 +46,8 @@ def annotate_together(cases: Sequence[tuple[Workspace, Plan]], chunk: int) -> No
         unpack(LabFrequencies, s.work.read(LAB_TABLE_KEY)) if p.request.frequency_table else None
         for s, p in cases
     ]
-    everywhere = any(p.case.options.regions == "all" for _, p in cases)
+    # A single chunk is most likely an exome, of which a glance at the regions would remove little.
+    everywhere = len(plan.chunks) == 1 or any(p.case.options.regions == "all" for _, p in cases)
     found: list[list[Ledger]] = [[] for _ in cases]
     for part in plan.chunks[chunk].ranges:
         readers = [
@@ -132,8 +133,8 @@ class _Reader:
         self._start_batch()
 
     def _coding_removals(self, sifted: Sifted) -> Removals:
-        alleles = sifted.split.alleles
-        coding = coding_territory(self._bundle).touches(alleles.contig, alleles.pos, alleles.end)
-        return Removals(alleles.contig, alleles.pos, sifted.reason)[
-            coding & np.isin(sifted.reason, _REMEMBERED)
+        alleles, rows = sifted.split.alleles, np.flatnonzero(np.isin(sifted.reason, _REMEMBERED))
+        removals = Removals(alleles.contig, alleles.pos, sifted.reason)[rows]
+        return removals[
+            coding_territory(self._bundle).touches(removals.contig, removals.pos, alleles.end[rows])
         ]

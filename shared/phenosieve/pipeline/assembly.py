@@ -8,10 +8,8 @@ from phenosieve.bundle.reader import Bundle
 from phenosieve.errors import InputError
 from phenosieve.genome import ASSEMBLIES, Assembly
 from phenosieve.pipeline.workspace import Workspace
-from phenosieve.variants.sequence import ref_agreement
 from phenosieve.vcf.assembly import Signs
 from phenosieve.vcf.file import VcfFile
-from phenosieve.vcf.records import split_alleles
 
 # On the right assembly about 1% of REF bases disagree with the bundle, and on the wrong one 75%.
 _ENOUGH_WRONG_BASES = 6
@@ -64,6 +62,9 @@ def _problem(message: str) -> InputError:
 
 
 def _agreement(bundle: Bundle, file: VcfFile, signs: Signs) -> _Agreement:
+    from phenosieve.variants.sequence import ref_agreement  # few files need these
+    from phenosieve.vcf.records import split_alleles
+
     split = split_alleles(file.key, signs.lines)
     return _Agreement(
         *ref_agreement(bundle, split.alleles[(split.fault == 0) & (split.sites.alt_number == 1)])

@@ -24,6 +24,7 @@ _FEW = 0.1  # of a block's records
 
 class Glance:
     def __init__(self, bundle: Bundle, file: VcfFile, everywhere: bool) -> None:
+        """With `everywhere`, it leaves the regions to the screen."""
         self._bundle, self._file, self._everywhere = bundle, file, everywhere
         self._lengths = np.zeros(UNKNOWN_CONTIG + 1, dtype=np.int64)
         self._lengths[: MT + 1] = CONTIG_LENGTHS[bundle.info.assembly]

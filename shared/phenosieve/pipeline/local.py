@@ -66,7 +66,6 @@ def _workers(chunks: int) -> Iterator[Executor | None]:
     """None when there is one core, or nothing to read."""
     if not can_fork():  # threads that import one package at once, from two sides, can deadlock
         _import("split", "annotate", "similarity", "merge")
-        _prepare_to_write()
     if core_count() == 1 or not chunks:
         yield None
         return
@@ -89,13 +88,15 @@ def _run_stages(
     from phenosieve.pipeline.scribe import gather_beside
     from phenosieve.pipeline.similarity import similarity
     from phenosieve.results.model import Result
+    from phenosieve.results.report import report_template
 
     similarity(space, plan)
     if pool:
         for _ in range(min(core_count(), chunks)):
-            pool.submit(_prepare_to_write)
+            pool.submit(_import, "scribe")
         prepare_score(space, plan)
         build_validators(Result)
+        report_template()
     for done, _ in enumerate(annotating, 1):
         report("annotate", done, chunks)
     report("score", chunks, chunks)
@@ -109,13 +110,6 @@ def _annotate(space: Workspace, plan: "Plan", chunk: int) -> None:
     from phenosieve.pipeline.annotate import annotate
 
     annotate(space, plan, chunk)
-
-
-def _prepare_to_write() -> None:
-    from phenosieve.results.report import report_template
-
-    _import("scribe")
-    report_template()
 
 
 def _import(*stages: str) -> None:

@@ -9,16 +9,17 @@ from phenosieve.columns import distinct
 from phenosieve.inheritance.checks import family_warnings
 from phenosieve.inheritance.unfitting import unfitting_pathogenic_warnings
 from phenosieve.pipeline.gather import Gathered
-from phenosieve.pipeline.outputs import keep_analysis, write_ranked_vcf, write_report, write_tables
+from phenosieve.pipeline.outputs import keep_analysis, write_variants
 from phenosieve.pipeline.plan import Plan
 from phenosieve.pipeline.ranking import Ranking, load_ranking
-from phenosieve.pipeline.scribe import Scribe
+from phenosieve.pipeline.scribe import Scribe, write_share
 from phenosieve.pipeline.similarity import load_similarities
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.results.explain import gene_results, with_variants
-from phenosieve.results.files import RESULT_FILE
+from phenosieve.results.files import REPORT_FILE, RESULT_FILE
 from phenosieve.results.model import BundleSummary, Counts, GeneResult, Result
 from phenosieve.results.ranking import RankedGenes, RankedVariants
+from phenosieve.results.report import render_report
 from phenosieve.scoring.acmg import classify
 from phenosieve.scoring.model import Hypotheses, Scores, load_model
 from phenosieve.variants.reasons import Reason
@@ -40,19 +41,17 @@ def merge(
     space: Workspace, plan: Plan, gathered: Gathered | None = None, scribe: Scribe | None = None
 ) -> Result:
     if scribe:
-        scribe.begin_ranked_vcf()
+        scribe.begin_share()
     bundle, ranking = space.open_bundle(plan.bundle_assembly), load_ranking(space, plan, gathered)
     result = _result(bundle, plan, len(ranking.genes), _findings(space, plan, bundle, ranking))
-    if scribe:
-        scribe.begin_report(result)
-    else:
-        keep_analysis(space, plan)
-        write_ranked_vcf(space, plan, ranking)
-        write_report(space, result)
-    write_tables(space, plan, ranking)
+    space.results.write(REPORT_FILE, render_report(result))
+    write_variants(space, plan, ranking)
     document = result.model_dump_json(indent=1).encode()
     if scribe:
         scribe.finish()
+    else:
+        keep_analysis(space, plan)
+        write_share(space, plan, ranking)
     space.results.write(RESULT_FILE, document)  # last: it marks the rest whole
     return result
 

@@ -1,10 +1,9 @@
-"""The files that the merge stage writes beside `result.json`. Each can be written by another process."""
+"""The files that need only the ranking, and so can be written by another process."""
 
 from phenosieve.pipeline.plan import Plan, save_plan
 from phenosieve.pipeline.ranking import Ranking
 from phenosieve.pipeline.workspace import Workspace
-from phenosieve.results.files import GATHERED_KEY, GENES_FILE, REPORT_FILE, VARIANTS_FILE
-from phenosieve.results.model import Result
+from phenosieve.results.files import GATHERED_KEY, GENES_FILE, VARIANTS_FILE
 from phenosieve.results.ranked_vcf import ranked_vcf
 from phenosieve.results.tsv import genes_tsv, variants_tsv
 
@@ -16,22 +15,16 @@ def keep_analysis(space: Workspace, plan: Plan) -> None:
     save_plan(space.results, plan)
 
 
-def write_tables(space: Workspace, plan: Plan, ranking: Ranking) -> None:
-    bundle, calling = space.open_bundle(plan.bundle_assembly), ranking.calling
-    space.results.write(GENES_FILE, genes_tsv(bundle, ranking.genes))
-    space.results.write(
-        VARIANTS_FILE, variants_tsv(bundle, ranking.genes, calling.variants if calling else None)
-    )
+def write_genes(space: Workspace, plan: Plan, ranking: Ranking) -> None:
+    space.results.write(GENES_FILE, genes_tsv(space.open_bundle(plan.bundle_assembly), ranking.genes))
+
+
+def write_variants(space: Workspace, plan: Plan, ranking: Ranking) -> None:
+    bundle, variants = space.open_bundle(plan.bundle_assembly), ranking.variants
+    space.results.write(VARIANTS_FILE, variants_tsv(bundle, ranking.genes, variants))
 
 
 def write_ranked_vcf(space: Workspace, plan: Plan, ranking: Ranking) -> None:
-    variants = ranking.calling.variants if ranking.calling else None
     headers, samples = [vcf.header for vcf in plan.vcfs], plan.case.family.samples
-    for name, data in ranked_vcf(headers, samples, ranking.genes, variants).items():
+    for name, data in ranked_vcf(headers, samples, ranking.genes, ranking.variants).items():
         space.results.write(name, data)
-
-
-def write_report(space: Workspace, result: Result) -> None:
-    from phenosieve.results.report import render_report  # Jinja loads only in the process that renders
-
-    space.results.write(REPORT_FILE, render_report(result))

@@ -31,6 +31,10 @@ class Ranking:
     genes: RankedGenes
     calling: Calling | None
 
+    @property
+    def variants(self) -> RankedVariants | None:
+        return self.calling.variants if self.calling else None
+
 
 def load_ranking(space: Workspace, plan: Plan, gathered: Gathered | None = None) -> Ranking:
     bundle, scored = space.open_bundle(plan.bundle_assembly), load_scored(space)

@@ -4,12 +4,11 @@ import threading
 from concurrent.futures import Executor
 
 from phenosieve.pipeline.gather import Gathered, gather, save_gathered
-from phenosieve.pipeline.outputs import keep_analysis, write_ranked_vcf, write_report
+from phenosieve.pipeline.outputs import keep_analysis, write_genes, write_ranked_vcf
 from phenosieve.pipeline.plan import Plan
-from phenosieve.pipeline.ranking import load_ranking
+from phenosieve.pipeline.ranking import Ranking, load_ranking
 from phenosieve.pipeline.score import gathered_once
 from phenosieve.pipeline.workspace import Workspace
-from phenosieve.results.model import Result
 
 MOST_CANDIDATES = 200_000
 
@@ -21,18 +20,22 @@ class Scribe:
 
     def __init__(self, pool: Executor, space: Workspace, plan: Plan) -> None:
         self._pool, self._space, self._plan = pool, space, plan
-        self._tasks = [pool.submit(_gather, space, plan)]
+        self._task = pool.submit(_gather, space, plan)
 
-    def begin_ranked_vcf(self) -> None:
+    def begin_share(self) -> None:
+        """It is the pool's last task, so that the workers end while the caller is still busy."""
         self.finish()
-        self._tasks.append(self._pool.submit(_write_ranked_vcf, self._space, self._plan))
-
-    def begin_report(self, result: Result) -> None:
-        self._tasks.append(self._pool.submit(write_report, self._space, result))
+        self._task = self._pool.submit(_write_share, self._space, self._plan)
+        self._pool.shutdown(wait=False)
 
     def finish(self) -> None:
-        for task in self._tasks:
-            task.result()
+        self._task.result()
+
+
+def write_share(space: Workspace, plan: Plan, ranking: Ranking) -> None:
+    """About half of merge's work."""
+    write_ranked_vcf(space, plan, ranking)
+    write_genes(space, plan, ranking)
 
 
 def gather_beside(pool: Executor, space: Workspace, plan: Plan) -> tuple[Gathered, Scribe | None]:
@@ -49,6 +52,6 @@ def _gather(space: Workspace, plan: Plan) -> None:
     keep_analysis(space, plan)
 
 
-def _write_ranked_vcf(space: Workspace, plan: Plan) -> None:
+def _write_share(space: Workspace, plan: Plan) -> None:
     """Another of the pool's workers may have gathered; then this one reads what that one saved."""
-    write_ranked_vcf(space, plan, load_ranking(space, plan, getattr(_held, "gathered", None)))
+    write_share(space, plan, load_ranking(space, plan, getattr(_held, "gathered", None)))

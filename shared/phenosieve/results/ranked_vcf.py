@@ -13,7 +13,7 @@ from phenosieve import __version__
 from phenosieve.columns import Ragged, Strings, slabs, strings
 from phenosieve.excerpts import Excerpts
 from phenosieve.results.files import RANKED_VCF_FILE
-from phenosieve.results.patterns import filled
+from phenosieve.results.patterns import by_rows, filled
 from phenosieve.results.ranking import RankedGenes, RankedVariants
 from phenosieve.results.tabix import indexed_bgzf, packed_run
 from phenosieve.variants.candidates import Candidates
@@ -114,9 +114,10 @@ def _with_our_info(fields: Fields, values: list[_Spelled]) -> bytes:
     text[table.marks[:, -1]] = ord("\n")
     ends = np.where(is_empty, start, stop)
     *before, last = Excerpts(text.tobytes(), np.append(0, stop), np.append(ends, len(text))).tolist()
-    pattern = b"%b%b" + ";".join(f"{key}=%b" for key in _OUR_FIELDS).encode()
-    separator = np.array([b";", b""], dtype=object)[is_empty.view(np.uint8)]
-    return filled(pattern, [before, separator.tolist(), *(column.tolist() for column in values)]) + last
+    keys = [[f";{key}=".encode()] * len(before) for key in _OUR_FIELDS]
+    keys[0] = np.array([keys[0][0], keys[0][0][1:]], dtype=object)[is_empty.view(np.uint8)].tolist()
+    pairs = (part for key, column in zip(keys, values, strict=True) for part in (key, column.tolist()))
+    return b"".join(by_rows([before, *pairs])) + last
 
 
 def _our_values(records: Ragged, genes: RankedGenes, variants: RankedVariants) -> list[_Spelled]:

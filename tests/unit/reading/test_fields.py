@@ -42,3 +42,9 @@ def test_excerpts_are_stored_as_their_strings_are(one, other, data):
     expected = [one[row] for row in chosen] + other
     assert pack(joined[::-1].texts()) == pack(Texts.of(expected[::-1]))
     assert joined[:1].alone().utf8 == joined.at(0) == expected[0].encode()
+
+
+@seeded
+@given(TEXTS)
+def test_texts_come_back_as_they_were(texts):
+    assert Texts.of(texts).toarray().tolist() == Texts.of(texts).tolist() == texts

@@ -156,7 +156,7 @@ def test_joining_the_few_records_near_genes_changes_nothing(lines, packing, bloc
     data, found = packed(vcf_text(lines, SAMPLES, meta()), packing), []
     for few in (-1, 1):  # never, and always
         with patch.multiple(glance, _FEW=few, BLOCK_BYTES=block_bytes):
-            found.append(read38(data, proband="child").gathered)
+            found.append(read38(data, proband="child", chunks=2).gathered)
     assert_same(*found)
     assert found[1].counts.records_read == len(lines)
 
