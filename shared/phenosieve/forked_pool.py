@@ -25,11 +25,14 @@ class ForkedPool(ProcessPoolExecutor):
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """Unlike the plain pool's, it can be awaited after it was begun without waiting."""
-        if not self._ending:
-            self._ending = Thread(target=super().shutdown, kwargs={"cancel_futures": cancel_futures})
-            self._ending.start()
-        if wait:
-            self._ending.join()
+        if self._ending:
+            self._ending.join(None if wait else 0)
+        elif wait:
+            super().shutdown(cancel_futures=cancel_futures)
+        else:
+            ending = Thread(target=super().shutdown, kwargs={"cancel_futures": cancel_futures})
+            ending.start()
+            self._ending = ending
 
     def __exit__(self, kind: type[BaseException] | None, *_: Any) -> None:
         if kind and not issubclass(kind, Exception):  # such as Ctrl-C: tasks under way are not awaited
