@@ -54,13 +54,13 @@ def ranked_vcf(
     first = last = np.zeros(0, dtype=np.int32)
     if variants is not None and len(variants):
         candidates, sites = variants.candidates, variants.candidates.sites
-        line, records = _rows_by_record(candidates, variants.rank)
+        records = _rows_by_record(candidates, variants.rank)
         leading = records.values[records.offsets[:-1]]
         first, last = sites.pos[leading], _last_positions(candidates, records)
-        chrom = _contig_names(candidates, leading)
+        chrom, line = _contig_names(candidates, leading), sites.line[leading]
         contigs, numbers = list(Counter(chrom.tolist()).items()), np.arange(len(records))
-        for slab in slabs(len(records), sites.line[leading].lengths().mean()):
-            fields = _fields(chrom[slab], line[slab])
+        for slab in slabs(len(records), line.lengths().mean()):
+            fields = _fields(chrom[slab], line[slab].tolist())
             used["FILTER"] |= _names(fields[:, _FILTER].distinct()[0], ";")
             used["INFO"] |= _info_keys(fields[:, _INFO])
             used["FORMAT"] |= _names(fields[:, _FORMAT].distinct()[0], ":")
@@ -71,13 +71,17 @@ def ranked_vcf(
     return dict(zip((RANKED_VCF_FILE, INDEX_FILE), files, strict=True))
 
 
-def _rows_by_record(candidates: Candidates, rank: NDArray[np.integer]) -> tuple[list[bytes], Ragged]:
-    """The records' lines in the order of the genome, and each one's rows by rank."""
+def _rows_by_record(candidates: Candidates, rank: NDArray[np.integer]) -> Ragged:
+    """Records in the order of the genome, and each one's rows by rank."""
     sites = candidates.sites
     order = np.lexsort((sites.alt_number, rank, sites.pos, candidates.alleles.contig))
-    numbers: dict[bytes, int] = {}
-    record = [numbers.setdefault(line, len(numbers)) for line in sites.line[order].tolist()]
-    return list(numbers), Ragged.from_pairs(np.array(record), order, len(numbers))
+    # Only rows at one position can be of one record, so the text of the others is left where it is.
+    follows = np.diff(sites.pos[order], prepend=0) == 0
+    tied, first = np.flatnonzero(follows | np.roll(follows, -1)), np.arange(len(order))
+    seen: dict[bytes, int] = {}
+    first[tied] = list(map(seen.setdefault, sites.line[order[tied]].tolist(), tied.tolist()))
+    leads = first == np.arange(len(order))
+    return Ragged.from_pairs((np.cumsum(leads) - 1)[first], order, int(leads.sum()))
 
 
 def _last_positions(candidates: Candidates, records: Ragged) -> NDArray[np.int32]:
