@@ -43,6 +43,7 @@ def gather_beside(pool: Executor, space: Workspace, plan: Plan) -> tuple[Gathere
     gathered = gather(space, plan)
     if len(gathered.candidates) <= MOST_CANDIDATES:
         return gathered, Scribe(pool, space, plan)
+    pool.shutdown()  # frees what the workers still hold
     save_gathered(space.work, gathered)
     return gathered, None
 
