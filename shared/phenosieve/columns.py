@@ -63,9 +63,13 @@ def slabs(count: int, row_bytes: float = 0) -> list[slice]:
 def distinct(values: NDArray[Any]) -> NDArray[Any]:
     """Sorted and without repeats. A bare `np.unique` hashes, which is many times slower."""
     ordered = np.sort(values, axis=None)
-    is_new = np.ones(len(ordered), dtype=bool)
-    is_new[1:] = ordered[1:] != ordered[:-1]
-    return ordered[is_new]
+    return ordered[first_of_each(ordered)]
+
+
+def first_of_each(sorted_values: NDArray[Any]) -> NDArray[np.bool_]:
+    first = np.ones(len(sorted_values), dtype=bool)
+    first[1:] = sorted_values[1:] != sorted_values[:-1]
+    return first
 
 
 @array_table

@@ -5,11 +5,11 @@ from numpy.typing import NDArray
 
 from phenosieve.case.options import Inheritance, Options
 from phenosieve.case.patient import Case
-from phenosieve.columns import array_table
+from phenosieve.columns import array_table, first_of_each
 from phenosieve.genome import Assembly
 from phenosieve.inheritance.genotypes import Genotypes, Mode, Note
 from phenosieve.inheritance.pairs import Index, PairRules
-from phenosieve.inheritance.partners import best_partners, first_of_each, opposite_deletions
+from phenosieve.inheritance.partners import best_partners, opposite_deletions
 from phenosieve.inheritance.relatives import PROBAND, Relatives
 from phenosieve.inheritance.segregation import Notes, Segregation
 from phenosieve.inheritance.states import Loci, Mask, States

@@ -11,12 +11,6 @@ from phenosieve.variants.alleles import Kind
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def first_of_each(sorted_values: NDArray[np.integer]) -> Mask:
-    first = np.ones(len(sorted_values), dtype=bool)
-    first[1:] = sorted_values[1:] != sorted_values[:-1]
-    return first
-
-
 def best_partners(rules: PairRules, rows: Index) -> tuple[Index, Index]:
     """`rows` are heterozygous, by gene and then strongest first. Gives those with a partner, and it.
 

@@ -9,10 +9,10 @@ from phenosieve.columns import distinct
 from phenosieve.inheritance.checks import family_warnings
 from phenosieve.inheritance.unfitting import unfitting_pathogenic_warnings
 from phenosieve.pipeline.gather import Gathered
-from phenosieve.pipeline.outputs import keep_analysis, write_variants
+from phenosieve.pipeline.outputs import keep_analysis, write_share, write_variants
 from phenosieve.pipeline.plan import Plan
 from phenosieve.pipeline.ranking import Ranking, load_ranking
-from phenosieve.pipeline.scribe import Scribe, write_share
+from phenosieve.pipeline.scribe import Scribe
 from phenosieve.pipeline.similarity import load_similarities
 from phenosieve.pipeline.workspace import Workspace
 from phenosieve.results.explain import gene_results, with_variants

@@ -28,3 +28,9 @@ def write_ranked_vcf(space: Workspace, plan: Plan, ranking: Ranking) -> None:
     headers, samples = [vcf.header for vcf in plan.vcfs], plan.case.family.samples
     for name, data in ranked_vcf(headers, samples, ranking.genes, ranking.variants).items():
         space.results.write(name, data)
+
+
+def write_share(space: Workspace, plan: Plan, ranking: Ranking) -> None:
+    """About half of merge's work."""
+    write_ranked_vcf(space, plan, ranking)
+    write_genes(space, plan, ranking)

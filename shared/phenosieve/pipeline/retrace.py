@@ -67,7 +67,7 @@ def _records_near(
     """Those of a byte range that may touch what is asked, each with the first scan's verdict."""
     file = plan.vcfs[source]
     bundle = space.open_bundle(plan.bundle_assembly)
-    glance, screen = Glance(bundle, file, plan.case.options.regions == "all"), Screen(bundle, plan.case)
+    glance, screen = Glance(bundle, file, everywhere=True), Screen(bundle, plan.case)
     columns, records = file.columns_of(plan.case.family.samples), list[tuple[bytes, int]]()
     reuse_freed_memory()
     for block in file.blocks(space.inputs, *span):

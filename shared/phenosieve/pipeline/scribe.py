@@ -4,9 +4,9 @@ import threading
 from concurrent.futures import Executor
 
 from phenosieve.pipeline.gather import Gathered, gather, save_gathered
-from phenosieve.pipeline.outputs import keep_analysis, write_genes, write_ranked_vcf
+from phenosieve.pipeline.outputs import keep_analysis, write_share
 from phenosieve.pipeline.plan import Plan
-from phenosieve.pipeline.ranking import Ranking, load_ranking
+from phenosieve.pipeline.ranking import load_ranking
 from phenosieve.pipeline.score import gathered_once
 from phenosieve.pipeline.workspace import Workspace
 
@@ -30,12 +30,6 @@ class Scribe:
 
     def finish(self) -> None:
         self._task.result()
-
-
-def write_share(space: Workspace, plan: Plan, ranking: Ranking) -> None:
-    """About half of merge's work."""
-    write_ranked_vcf(space, plan, ranking)
-    write_genes(space, plan, ranking)
 
 
 def gather_beside(pool: Executor, space: Workspace, plan: Plan) -> tuple[Gathered, Scribe | None]:

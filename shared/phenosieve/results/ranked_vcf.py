@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve import __version__
-from phenosieve.columns import Ragged, Strings, slabs, strings
+from phenosieve.columns import Ragged, Strings, first_of_each, slabs, strings
 from phenosieve.excerpts import Excerpts
 from phenosieve.results.files import RANKED_VCF_FILE
 from phenosieve.results.patterns import by_rows, filled
@@ -76,8 +76,8 @@ def _rows_by_record(candidates: Candidates, rank: NDArray[np.integer]) -> Ragged
     sites = candidates.sites
     order = np.lexsort((sites.alt_number, rank, sites.pos, candidates.alleles.contig))
     # Only rows at one position can be of one record, so the text of the others is left where it is.
-    follows = np.diff(sites.pos[order], prepend=0) == 0
-    tied, first = np.flatnonzero(follows | np.roll(follows, -1)), np.arange(len(order))
+    new_place = first_of_each(sites.pos[order])
+    tied, first = np.flatnonzero(~(new_place & np.roll(new_place, -1))), np.arange(len(order))
     seen: dict[bytes, int] = {}
     first[tied] = list(map(seen.setdefault, sites.line[order[tied]].tolist(), tied.tolist()))
     leads = first == np.arange(len(order))
@@ -118,8 +118,9 @@ def _with_our_info(fields: Fields, values: list[_Spelled]) -> bytes:
     text[table.marks[:, -1]] = ord("\n")
     ends = np.where(is_empty, start, stop)
     *before, last = Excerpts(text.tobytes(), np.append(0, stop), np.append(ends, len(text))).tolist()
-    keys = [[f";{key}=".encode()] * len(before) for key in _OUR_FIELDS]
-    keys[0] = np.array([keys[0][0], keys[0][0][1:]], dtype=object)[is_empty.view(np.uint8)].tolist()
+    first, *later = (f"{key}=".encode() for key in _OUR_FIELDS)
+    opening = np.array([b";" + first, first], dtype=object)[is_empty.view(np.uint8)].tolist()
+    keys = [opening, *([b";" + key] * len(before) for key in later)]
     pairs = (part for key, column in zip(keys, values, strict=True) for part in (key, column.tolist()))
     return b"".join(by_rows([before, *pairs])) + last
 

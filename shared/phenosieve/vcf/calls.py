@@ -128,7 +128,7 @@ def _rows(formats: Fields, samples: int, width: int) -> list[_Row]:
     rows = []
     for number, keys in enumerate(spellings):
         cells = (alleles[number][:, np.newaxis] * np.int64(samples) + np.arange(samples)).ravel()
-        if samples and keys not in (".", ""):
+        if keys not in (".", ""):
             rows += [_Row(keys, part) for part in np.array_split(cells, -(-len(cells) // width))]
     return rows
 
