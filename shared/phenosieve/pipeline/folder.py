@@ -48,6 +48,7 @@ def _move_in(staged: Path, out: Path) -> None:
     files = (path.relative_to(staged) for path in staged.rglob("*") if path.is_file())
     for file in sorted(files, key=lambda file: file == Path(RESULT_FILE)):
         (out / file).parent.mkdir(exist_ok=True)
+        (out / file).unlink(missing_ok=True)  # ext4 writes a file out at once if it replaces another
         (staged / file).replace(out / file)
 
 

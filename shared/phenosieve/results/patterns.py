@@ -1,17 +1,12 @@
 """Text from columns, with one call for all of their rows."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, AnyStr
 
 
-def filled(pattern: str, columns: Sequence[Sequence[Any]]) -> str:
+def filled(pattern: AnyStr, columns: Sequence[Sequence[Any]]) -> AnyStr:
     """`pattern % row` for each row, end to end."""
-    return pattern * len(columns[0]) % tuple(by_rows(columns))
-
-
-def by_rows(columns: Sequence[Sequence[Any]]) -> list[Any]:
-    """The first row's cells, then the second's, and so on."""
     cells: list[Any] = [None] * (len(columns) * len(columns[0]))
     for place, column in enumerate(columns):
         cells[place :: len(columns)] = column
-    return cells
+    return pattern * len(columns[0]) % tuple(cells)

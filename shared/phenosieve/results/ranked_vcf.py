@@ -13,7 +13,7 @@ from phenosieve import __version__
 from phenosieve.columns import Ragged, Strings, first_of_each, slabs, strings
 from phenosieve.excerpts import Excerpts
 from phenosieve.results.files import RANKED_VCF_FILE
-from phenosieve.results.patterns import by_rows, filled
+from phenosieve.results.patterns import filled
 from phenosieve.results.ranking import RankedGenes, RankedVariants
 from phenosieve.results.tabix import indexed_bgzf, packed_run
 from phenosieve.variants.candidates import Candidates
@@ -33,6 +33,7 @@ _OUR_FIELDS = {
         "1 where the candidate is part of the genotype that gave the score",
     ),
 }
+_OUR_INFO = ("%s%s" + ";".join(f"{key}=%s" for key in _OUR_FIELDS)).encode()
 _EARLIER_RANKING = re.compile(r";?PHENOSIEVE_\w+=[^;\n]*")
 _INFO_VALUE = re.compile(r"=[^;]*")
 _IDENTIFIER = re.compile(r'[^\s,<>="]+')
@@ -118,11 +119,8 @@ def _with_our_info(fields: Fields, values: list[_Spelled]) -> bytes:
     text[table.marks[:, -1]] = ord("\n")
     ends = np.where(is_empty, start, stop)
     *before, last = Excerpts(text.tobytes(), np.append(0, stop), np.append(ends, len(text))).tolist()
-    first, *later = (f"{key}=".encode() for key in _OUR_FIELDS)
-    opening = np.array([b";" + first, first], dtype=object)[is_empty.view(np.uint8)].tolist()
-    keys = [opening, *([b";" + key] * len(before) for key in later)]
-    pairs = (part for key, column in zip(keys, values, strict=True) for part in (key, column.tolist()))
-    return b"".join(by_rows([before, *pairs])) + last
+    separator = np.array([b";", b""], dtype=object)[is_empty.view(np.uint8)]
+    return filled(_OUR_INFO, [before, *(column.tolist() for column in (separator, *values))]) + last
 
 
 def _our_values(records: Ragged, genes: RankedGenes, variants: RankedVariants) -> list[_Spelled]:

@@ -24,7 +24,9 @@ class Points(Columns):
 def locate(models: Transcripts, transcript: Integers, at: NDArray[np.int64]) -> Points:
     first_exon, last_exon = models.exon_offsets[transcript], models.exon_offsets[transcript + 1] - 1
     key = on_axis(transcript, at)
-    exon = np.maximum(np.searchsorted(models.exon_start, key, side="right") - 1, first_exon)
+    order, exon = np.argsort(key), np.empty(len(key), np.int64)  # in order, they are found twice as fast
+    exon[order] = np.searchsorted(models.exon_start, key[order], side="right") - 1
+    exon = np.maximum(exon, first_exon)
     into, length = key - models.exon_start[exon], models.exon_length[exon]
     is_last = exon == last_exon
     exonic = (into >= 0) & (into < length)

@@ -11,7 +11,7 @@ from phenosieve.excerpts import Excerpts
 from phenosieve.vcf.header import FIRST_SAMPLE
 from phenosieve.vcf.lines import Table
 
-_SHORT_FIELD = 16  # bytes: up to this, an index for each letter is quicker than a slice for each field
+_SHORT_FIELD = 48  # bytes: up to this, an index for each letter is quicker than a slice for each field
 
 
 @array_table

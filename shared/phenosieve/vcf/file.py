@@ -1,7 +1,7 @@
 """A VCF or BCF in a store: what it is, whether it is whole, and its records by byte range."""
 
+from _blake2 import blake2b  # hashlib's own, without the wait for OpenSSL
 from collections.abc import Iterator
-from hashlib import blake2b
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
