@@ -52,8 +52,9 @@ def score(space: Workspace, plan: Plan, gathered: Gathered | None = None) -> Gat
 
 def prepare_score(space: Workspace, plan: Plan) -> None:
     """The part of the stage's work that need not wait for the chunks."""
-    model = load_model(plan.case.options.model, space.open_bundle(plan.bundle_assembly))
-    model.prepare(plan.case, load_similarities(space))
+    bundle = space.open_bundle(plan.bundle_assembly)
+    gene_traits(bundle)
+    load_model(plan.case.options.model, bundle).prepare(plan.case, load_similarities(space))
 
 
 def load_scored(space: Workspace) -> Scored:

@@ -26,6 +26,7 @@ from phenosieve.scoring.default.network import FOREST_FILE, SHIPPED_MODEL, WEIGH
 from phenosieve.scoring.default.newcomers import likely_company, newcomer_order, organism_standing
 from phenosieve.scoring.default.phenotype import findings_of, full_prior, log_sum, score_links
 from phenosieve.scoring.default.profiles import profiles_of
+from phenosieve.scoring.default.protein import page_in_sequences
 from phenosieve.scoring.default.rules import LogOdds
 from phenosieve.scoring.default.strength import AlleleEvidence, weigh_alleles
 from phenosieve.scoring.forest import Forest
@@ -78,7 +79,8 @@ class DefaultModel:
         )
 
     def prepare(self, case: Case, similarities: Similarities) -> None:
-        _ = self.forest, self.version
+        _ = self.forest, self.version, self.facts.modes, self.facts.mechanisms, self.facts.acts_alone
+        page_in_sequences(self.bundle)
         likely_company(self.bundle, self.facts, assemble(Comparison, similarities.__getitem__).links)
 
     def score(self, case: Case, similarities: Similarities, hypotheses: Hypotheses) -> Scores:

@@ -1,5 +1,7 @@
 """What the protein's sequence says of a change in it."""
 
+from mmap import PAGESIZE
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -53,6 +55,12 @@ def surroundings(bundle: Bundle, effects: Effects) -> Inputs:
         4 * (composition**2).sum(axis=1),
         ((window[every_third] == window[_REACH]) & (window[_REACH] != _UNKNOWN)).mean(axis=0),
     )
+
+
+def page_in_sequences(bundle: Bundle) -> None:
+    """An exome's changes are spread over most of the table's pages."""
+    transcripts_of(bundle)
+    codons_of(bundle).state[::PAGESIZE].sum()
 
 
 def _windows(bundle: Bundle, effects: Effects) -> NDArray[np.uint8]:
