@@ -1,6 +1,8 @@
 """A result folder on this machine: a run fills it whole or leaves it as it was."""
 
+import os
 import shutil
+import signal
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -30,26 +32,48 @@ def staged_workspace(out: Path, bundle: Path | None) -> Iterator[Workspace]:
     reuse_freed_memory()
     is_new = not out.exists()
     out.mkdir(parents=True, exist_ok=True)
+    staging = tempfile.TemporaryDirectory(prefix=".running-", dir=out)
     try:
-        with tempfile.TemporaryDirectory(prefix=".running-", dir=out) as staging:
-            work, results = FolderStore(Path(staging, "work")), FolderStore(Path(staging, "results"))
-            inputs = FolderStore(Path.cwd())
-            yield Workspace(inputs, work, results, partial(find_bundle, bundle), cores=core_count())
+        work, results = (FolderStore(Path(staging.name, part)) for part in ("work", "results"))
+        yield Workspace(
+            FolderStore(Path.cwd()), work, results, partial(find_bundle, bundle), cores=core_count()
+        )
+        with _uninterrupted():
             _move_in(results.root, out)
     finally:
-        if is_new:
-            with suppress(OSError):  # only while it is still empty
-                out.rmdir()
+        with _uninterrupted():
+            staging.cleanup()
+            if is_new:
+                with suppress(OSError):  # only while it is still empty
+                    out.rmdir()
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl-C and `kill` wait for the end of the block."""
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, ())  # apart, as the call that blocks may raise
+    try:
+        signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGTERM))
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
 
 
 def _move_in(staged: Path, out: Path) -> None:
-    for name in (RESULT_FILE, *_SOMETIMES_WRITTEN):
-        (out / name).unlink(missing_ok=True)
-    files = (path.relative_to(staged) for path in staged.rglob("*") if path.is_file())
+    """All that may stand in the way is looked at while the earlier result is still whole."""
+    files = [path.relative_to(staged) for path in staged.rglob("*") if path.is_file()]
+    for folder in {(out / file).parent for file in files}:
+        folder.mkdir(exist_ok=True)
+        if not os.access(folder, os.W_OK):
+            raise InputError(f"{folder} cannot be written to.", field="out")
+    earlier = [out / name for name in (RESULT_FILE, *_SOMETIMES_WRITTEN, *map(str, files))]
+    for path in earlier:
+        if path.is_dir() and not path.is_symlink():
+            raise InputError(f"{path} is a folder, where the result has a file: move it away.", field="out")
+    for path in earlier:
+        path.unlink(missing_ok=True)
     for file in sorted(files, key=lambda file: file == Path(RESULT_FILE)):
-        (out / file).parent.mkdir(exist_ok=True)
-        (out / file).unlink(missing_ok=True)  # ext4 writes a file out at once if it replaces another
-        (staged / file).replace(out / file)
+        (staged / file).rename(out / file)
 
 
 @contextmanager

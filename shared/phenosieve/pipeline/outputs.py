@@ -1,4 +1,4 @@
-"""The files that need only the ranking, and so can be written by another process."""
+"""The result's files that need no explanations, and so can be shared out among processes."""
 
 from phenosieve.pipeline.plan import Plan, save_plan
 from phenosieve.pipeline.ranking import Ranking

@@ -67,7 +67,7 @@ def genes_tsv(bundle: Bundle, genes: RankedGenes) -> bytes:
 
 @array_table
 class CandidateCells(Columns):
-    """The cells of `variants.tsv` that need no ranking, as runs of neighbours."""
+    """The cells of `variants.tsv` that need no ranking; adjacent ones are already joined by tabs."""
 
     allele: Strings
     evidence: Strings
