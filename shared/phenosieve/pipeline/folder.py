@@ -32,20 +32,27 @@ def staged_workspace(out: Path, bundle: Path | None) -> Iterator[Workspace]:
     reuse_freed_memory()
     is_new = not out.exists()
     out.mkdir(parents=True, exist_ok=True)
-    staging = tempfile.TemporaryDirectory(prefix=".running-", dir=out)
     try:
-        work, results = (FolderStore(Path(staging.name, part)) for part in ("work", "results"))
-        yield Workspace(
-            FolderStore(Path.cwd()), work, results, partial(find_bundle, bundle), cores=core_count()
-        )
-        with _uninterrupted():
-            _move_in(results.root, out)
+        with _temporary_folder(out, ".running-") as staging:
+            work, results = FolderStore(staging / "work"), FolderStore(staging / "results")
+            inputs = FolderStore(Path.cwd())
+            yield Workspace(inputs, work, results, partial(find_bundle, bundle), cores=core_count())
+            with _uninterrupted():
+                _move_in(results.root, out)
+    finally:
+        if is_new:
+            with suppress(OSError):  # only while it is still empty
+                out.rmdir()
+
+
+@contextmanager
+def _temporary_folder(parent: Path, prefix: str) -> Iterator[Path]:
+    folder = tempfile.TemporaryDirectory(prefix=prefix, dir=parent)
+    try:
+        yield Path(folder.name)
     finally:
         with _uninterrupted():
-            staging.cleanup()
-            if is_new:
-                with suppress(OSError):  # only while it is still empty
-                    out.rmdir()
+            folder.cleanup()
 
 
 @contextmanager
@@ -79,7 +86,7 @@ def _move_in(staged: Path, out: Path) -> None:
 @contextmanager
 def with_local_files(request: CaseRequest, out: Path) -> Iterator[CaseRequest]:
     """Paths made absolute, so that `why` finds them later; a pipe is first copied to a file."""
-    with tempfile.TemporaryDirectory(prefix=".input-", dir=out) as spool:
+    with _temporary_folder(out, ".input-") as spool:
         vcfs = [
             _as_file(name, Path(spool, f"piped-{number}.vcf"), out) for number, name in enumerate(request.vcf)
         ]
