@@ -90,7 +90,7 @@ def workspace(folder, bundle=None):
     return Workspace(*stores, partial(find_bundle, bundle and bundle.root))
 
 
-def read(*files, chunks=None, bundle=None, table=None, **options):
+def read(*files, chunks=None, bundle=None, table=None, hpo=MILLER_TERMS, **options):
     """Each file is a path, bytes, VCF text or a list of records. Checks that the counts add up."""
     with tempfile.TemporaryDirectory() as folder:
         space, keys = workspace(folder, bundle), []
@@ -103,7 +103,7 @@ def read(*files, chunks=None, bundle=None, table=None, **options):
         if table is not None:
             space.inputs.write("lab.tsv", packed(table, "plain"))
             options["frequency_table"] = "lab.tsv"
-        plan = split(space, CaseRequest(vcf=keys, hpo=MILLER_TERMS, **options), chunks)
+        plan = split(space, CaseRequest(vcf=keys, hpo=hpo, **options), chunks)
         for chunk in range(len(plan.chunks)):
             annotate(space, plan, chunk)
         gathered = gather(space, plan)

@@ -77,10 +77,12 @@ class Glance:
         return reason
 
 
-def reach(scan: Scan, rows: Rows) -> tuple[NDArray[np.uint8], NDArray[np.int64], NDArray[np.int64]]:
+def reach(
+    scan: Scan, rows: Rows, shifted: bool = True
+) -> tuple[NDArray[np.uint8], NDArray[np.int64], NDArray[np.int64]]:
     """Contig, first and last position of all that a record's alleles may touch once they are normalised."""
     pos, is_snv = scan.pos[rows], scan.snv[rows] != 0
-    return scan.contig[rows], pos - SHIFT_ALLOWANCE * ~is_snv, pos + scan.ref_length[rows] - is_snv
+    return scan.contig[rows], pos - SHIFT_ALLOWANCE * shifted * ~is_snv, pos + scan.ref_length[rows] - is_snv
 
 
 def may_be_structural(scan: Scan, rows: Rows) -> NDArray[np.bool_]:

@@ -6,11 +6,13 @@ Importing the stages takes as long as reading an exome, so each process imports 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from phenosieve.bundle.locate import find_bundle
 from phenosieve.case.request import CaseRequest
 from phenosieve.pipeline.chunking import chunk_count
 from phenosieve.pipeline.folder import staged_workspace, with_local_files
@@ -45,6 +47,8 @@ def run_case(
             from phenosieve.pipeline.split import split
 
             plan = split(space, local, chunks)
+            # Spares each worker its own search for the bundle.
+            space = replace(space, open_bundle=partial(find_bundle, Path(plan.bundle_root)))
             return _run_stages(space, plan, len(plan.chunks), pool, on_progress)
 
 

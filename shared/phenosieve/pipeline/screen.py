@@ -13,6 +13,7 @@ from phenosieve.variants.alleles import Alleles, Kind
 from phenosieve.variants.keys import allele_keys, snv_keys
 from phenosieve.variants.lookup import frequency_of
 from phenosieve.variants.reasons import CODES, Reason
+from phenosieve.variants.sequence import DNA_FOLDER
 from phenosieve.vcf.block import Block, Scan
 
 _ONE_TALLIED_IN = 4
@@ -31,7 +32,9 @@ class Screen:
     def __call__(self, block: Block, glanced: NDArray[np.uint8]) -> Screened:
         scan, reason, rows = block.scan, glanced.copy(), np.flatnonzero(glanced == 0)
         is_snv, span = scan.snv[rows] != 0, reach(scan, rows)
-        coding, near_known = self._searched.coding.touches(*span), self._searched.near_known(*span)
+        # Without DNA no indel is shifted into an exon, though a table may still list it further left.
+        coding = self._searched.coding.touches(*reach(scan, rows, shifted=self._bundle.has(DNA_FOLDER)))
+        near_known = self._searched.near_known(*span)
         inside = self._searched.holds(*span, coding | near_known) | may_be_structural(scan, rows)
         reason[rows[~inside]] = CODES[Reason.OUTSIDE_REGIONS]
         keyed = rows[inside & ~near_known & (is_snv | ~coding)]
