@@ -9,7 +9,7 @@ from phenosieve.columns import distinct
 from phenosieve.inheritance.checks import family_warnings
 from phenosieve.inheritance.unfitting import unfitting_pathogenic_warnings
 from phenosieve.pipeline.gather import Gathered
-from phenosieve.pipeline.outputs import keep_analysis, write_genes, write_variants
+from phenosieve.pipeline.outputs import keep_analysis, write_share, write_variants
 from phenosieve.pipeline.plan import Plan
 from phenosieve.pipeline.ranking import Ranking, load_ranking
 from phenosieve.pipeline.scribe import Scribe
@@ -45,13 +45,13 @@ def merge(
     bundle, ranking = space.open_bundle(plan.bundle_assembly), load_ranking(space, plan, gathered)
     result = _result(bundle, plan, len(ranking.genes), _findings(space, plan, bundle, ranking))
     space.results.write(REPORT_FILE, render_report(result))
-    write_genes(space, plan, ranking)
+    write_variants(space, plan, ranking)
     document = result.model_dump_json(indent=1).encode()
     if scribe:
         scribe.finish()
     else:
         keep_analysis(space, plan)
-        write_variants(space, plan, ranking)
+        write_share(space, plan, ranking)
     space.results.write(RESULT_FILE, document)  # last: it marks the rest whole
     return result
 

@@ -4,12 +4,11 @@ import threading
 from concurrent.futures import Executor
 
 from phenosieve.pipeline.gather import Gathered, gather, save_gathered
-from phenosieve.pipeline.outputs import keep_analysis, write_variants
+from phenosieve.pipeline.outputs import keep_analysis, write_share
 from phenosieve.pipeline.plan import Plan
 from phenosieve.pipeline.ranking import load_ranking
 from phenosieve.pipeline.score import gathered_once
 from phenosieve.pipeline.workspace import Workspace
-from phenosieve.results.tsv import candidate_cells
 
 MOST_CANDIDATES = 200_000
 
@@ -17,7 +16,7 @@ _held = threading.local()  # by the worker, and so no longer than its pool
 
 
 class Scribe:
-    """From the start it gathers the candidates, which beats being sent them, then saves and spells them."""
+    """From the start it gathers and saves the candidates, which is quicker than being sent them."""
 
     def __init__(self, pool: Executor, space: Workspace, plan: Plan) -> None:
         self._pool, self._space, self._plan = pool, space, plan
@@ -46,10 +45,8 @@ def gather_beside(pool: Executor, space: Workspace, plan: Plan) -> tuple[Gathere
 def _gather(space: Workspace, plan: Plan) -> None:
     _held.gathered = gathered_once(space, plan)
     keep_analysis(space, plan)
-    _held.cells = candidate_cells(space.open_bundle(plan.bundle_assembly), _held.gathered.candidates)
 
 
 def _write_share(space: Workspace, plan: Plan) -> None:
     """Another of the pool's workers may have gathered; then this one reads what that one saved."""
-    gathered, cells = getattr(_held, "gathered", None), getattr(_held, "cells", None)
-    write_variants(space, plan, load_ranking(space, plan, gathered), cells)
+    write_share(space, plan, load_ranking(space, plan, getattr(_held, "gathered", None)))

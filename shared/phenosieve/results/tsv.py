@@ -1,7 +1,7 @@
 """`genes.tsv` and `variants.tsv`."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -9,13 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve.bundle.reader import Bundle
-from phenosieve.columns import Columns, Strings, array_table, distinct, slabs, strings
+from phenosieve.columns import distinct, slabs, strings
 from phenosieve.genes import genes_of
 from phenosieve.phenotype.diseases import diseases_of
 from phenosieve.results.patterns import filled
 from phenosieve.results.ranking import SCORE_DIGITS, RankedGenes, RankedVariants
 from phenosieve.results.words import clinvar_name, flag_names, reported_end
-from phenosieve.variants.candidates import Candidates
 from phenosieve.variants.terms import term_names
 from phenosieve.variants.transcripts import transcripts_of
 
@@ -32,16 +31,12 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@", '"')) else cell
 
 
-def tsv(columns: Mapping[str, Sequence[str]]) -> bytes:
+def tsv(columns: Mapping[str, Sequence[str | int]]) -> bytes:
     return _lines([[name] for name in columns]) + _lines(list(columns.values()))
 
 
-def _lines(columns: Sequence[Sequence[str]]) -> bytes:
-    return "\n".join((*_rows(columns), "")).encode()
-
-
-def _rows(columns: Sequence[Sequence[str]]) -> Iterator[str]:
-    return map("\t".join, zip(*columns, strict=True))
+def _lines(columns: Sequence[Sequence[str | int]]) -> bytes:
+    return filled("\t".join(["%s"] * len(columns)) + "\n", columns).encode()
 
 
 def genes_tsv(bundle: Bundle, genes: RankedGenes) -> bytes:
@@ -54,7 +49,7 @@ def genes_tsv(bundle: Bundle, genes: RankedGenes) -> bytes:
     linked_ids = _by_code(linked.values, ids)
     return tsv(
         {
-            "rank": _numbers(np.arange(1, len(genes) + 1)),
+            "rank": range(1, len(genes) + 1),
             "gene": genes.symbol.tolist(),
             "score": filled(f"%.{SCORE_DIGITS}g ", [genes.score.tolist()]).split(),
             "inheritance": genes.inheritance.tolist(),
@@ -65,58 +60,35 @@ def genes_tsv(bundle: Bundle, genes: RankedGenes) -> bytes:
     )
 
 
-@array_table
-class CandidateCells(Columns):
-    """The cells of `variants.tsv` that need no ranking; adjacent ones are already joined by tabs."""
-
-    allele: Strings
-    evidence: Strings
+def variants_tsv(bundle: Bundle, genes: RankedGenes, variants: RankedVariants | None) -> bytes:
+    parts = () if variants is None else (variants[slab] for slab in slabs(len(variants)))
+    titles = tsv(dict.fromkeys(_VARIANT_COLUMNS, ()))
+    return b"".join((titles, *(_lines([*_variant_columns(bundle, genes, part).values()]) for part in parts)))
 
 
-def candidate_cells(bundle: Bundle, candidates: Candidates) -> CandidateCells:
-    sites, effects, evidence = candidates.sites, candidates.effects, candidates.evidence
-    allele = (
+def _variant_columns(
+    bundle: Bundle, genes: RankedGenes, variants: RankedVariants
+) -> dict[str, Sequence[str | int]]:
+    found = variants.candidates
+    sites, effects, evidence = found.sites, found.effects, found.evidence
+    cells: list[Sequence[str | int]] = [
+        variants.rank.tolist(),
+        genes.symbol[variants.rank - 1].tolist(),
         _as_texts(sites.chrom.tolist()),
-        _numbers(sites.pos),
+        sites.pos.tolist(),
         _as_texts(sites.ref.tolist()),
         _as_texts(sites.alt.tolist()),
         _each_once(effects.terms, _joined_terms),
-    )
-    known = (
-        _numbers(reported_end(candidates)),
+        variants.zygosities(),
+        _each_once(variants.contributing, lambda contributes: str(contributes).lower()),
+        reported_end(found).tolist(),
         _by_code(effects.transcript, transcripts_of(bundle).name.take),
         _each_once(effects.open_terms, _joined_terms),
         _each_once(np.nan_to_num(evidence.frequency, nan=-1), "{:.3g}".format),
         _each_once(evidence.clinvar, clinvar_name),
-        _each_once(candidates.flags, lambda flags: "&".join(flag_names(flags))),
-    )
-    return CandidateCells(strings(_rows(allele)), strings(_rows(known)))
-
-
-def variants_tsv(
-    bundle: Bundle, genes: RankedGenes, variants: RankedVariants | None, ready: CandidateCells | None = None
-) -> bytes:
-    """`ready` has the cells of the candidates as gathered, if they are at hand."""
-
-    def lines(part: RankedVariants) -> bytes:
-        cells = ready[part.row] if ready else candidate_cells(bundle, part.candidates)
-        return _lines(
-            (
-                _numbers(part.rank),
-                genes.symbol[part.rank - 1].tolist(),
-                cells.allele.tolist(),
-                part.zygosities(),
-                _each_once(part.contributing, lambda contributes: str(contributes).lower()),
-                cells.evidence.tolist(),
-            )
-        )
-
-    parts = () if variants is None else (variants[slab] for slab in slabs(len(variants)))
-    return b"".join((tsv(dict.fromkeys(_VARIANT_COLUMNS, ())), *map(lines, parts)))
-
-
-def _numbers(values: NDArray[np.integer]) -> list[str]:
-    return filled("%d ", [values.tolist()]).split()
+        _each_once(found.flags, lambda flags: "&".join(flag_names(flags))),
+    ]
+    return dict(zip(_VARIANT_COLUMNS, cells, strict=True))
 
 
 def _by_code(codes: NDArray[Any], spell_all: Callable[[NDArray[Any]], Iterable[str]]) -> list[str]:
