@@ -72,6 +72,11 @@ def first_of_each(sorted_values: NDArray[Any]) -> NDArray[np.bool_]:
     return first
 
 
+def tied_places(is_first: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """Of sorted values, given `first_of_each`: the places of those that have an equal."""
+    return np.flatnonzero(~(is_first & np.roll(is_first, -1)))
+
+
 @array_table
 class Ragged:
     """A list of integer lists; list `i` is `values[offsets[i]:offsets[i + 1]]`."""

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from phenosieve.case.options import Inheritance, Options
 from phenosieve.case.patient import Case
-from phenosieve.columns import array_table, first_of_each
+from phenosieve.columns import array_table, first_of_each, tied_places
 from phenosieve.genome import Assembly
 from phenosieve.inheritance.genotypes import Genotypes, Mode, Note
 from phenosieve.inheritance.pairs import Index, PairRules
@@ -148,8 +148,7 @@ def _by_gene_and_merit(
     minor = (weak.astype(np.int64) << 41) | (not_de_novo.astype(np.int64) << 40)
     minor |= (alleles.contig.astype(np.int64) << 32) | alleles.pos
     order = np.lexsort((minor, major))
-    new_place = first_of_each(major[order]) | first_of_each(minor[order])
-    tied = np.flatnonzero(~(new_place & np.roll(new_place, -1)))
+    tied = tied_places(first_of_each(major[order]) | first_of_each(minor[order]))
     rows = order[tied]
     keys = (alleles.alt[rows], alleles.ref[rows], alleles.kind[rows], alleles.end[rows])
     order[tied] = rows[np.lexsort((*keys, minor[rows], major[rows]))]

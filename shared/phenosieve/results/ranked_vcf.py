@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phenosieve import __version__
-from phenosieve.columns import Ragged, Strings, first_of_each, slabs, strings
+from phenosieve.columns import Ragged, Strings, first_of_each, slabs, strings, tied_places
 from phenosieve.excerpts import Excerpts
 from phenosieve.results.files import RANKED_VCF_FILE
 from phenosieve.results.patterns import filled
@@ -77,8 +77,7 @@ def _rows_by_record(candidates: Candidates, rank: NDArray[np.integer]) -> Ragged
     sites = candidates.sites
     order = np.lexsort((sites.alt_number, rank, sites.pos, candidates.alleles.contig))
     # Only rows at one position can be of one record, so the text of the others is left where it is.
-    new_place = first_of_each(sites.pos[order])
-    tied, first = np.flatnonzero(~(new_place & np.roll(new_place, -1))), np.arange(len(order))
+    tied, first = tied_places(first_of_each(sites.pos[order])), np.arange(len(order))
     seen: dict[bytes, int] = {}
     first[tied] = list(map(seen.setdefault, sites.line[order[tied]].tolist(), tied.tolist()))
     leads = first == np.arange(len(order))

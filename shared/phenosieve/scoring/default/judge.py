@@ -99,13 +99,9 @@ def with_best_description(log_odds: LogOdds, dossier: Dossier) -> LogOdds:
 
 
 def _best_in_gene(gene: NDArray[np.int32], merit: LogOdds) -> NDArray[np.intp]:
-    """For each row, the first row with its gene's highest merit."""
-    merit = np.fmax(merit, -np.inf)  # NaN is lowest
-    highest = np.full(int(gene.max(initial=0)) + 1, -np.inf, dtype=merit.dtype)
-    np.maximum.at(highest, gene, merit)
-    rows, first = np.flatnonzero(merit == highest[gene]), np.full(len(highest), len(gene))
-    np.minimum.at(first, gene[rows], rows)
-    return first[gene]
+    """For each row, the row of its gene's highest merit."""
+    order = np.lexsort((-merit, gene))
+    return order[np.searchsorted(gene[order], gene)]
 
 
 def forest_log_odds(forest: Forest, calibration: Calibration, features: Matrix) -> LogOdds:
